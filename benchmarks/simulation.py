@@ -8,7 +8,7 @@ import numpy as np
 import olive_verified as ov
 from benchmarks.figures import Figure, against
 from benchmarks.measuring import calls_in_turn
-from olive_verified.sampling.episodes import Episodes
+from olive_verified.sampling.episodes import SimulatedEpisodes
 
 HORIZON = 20
 
@@ -25,7 +25,9 @@ def _step_gymnasium(environment, plans):
 
 def _sample(problem, episodes):
     """Every episode follows a policy through all the levels."""
-    batch = Episodes(problem.process, np.random.default_rng(0)).collect(episodes, problem.table[0])
+    batch = SimulatedEpisodes(problem.process, np.random.default_rng(0)).collect(
+        episodes, problem.table[0]
+    )
     return sum(steps.count.sum() for steps in batch) / HORIZON
 
 

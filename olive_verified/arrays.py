@@ -49,7 +49,7 @@ def scalar(value: Any) -> Number:
     return number
 
 
-def like(array: Array, number: Number) -> Number:
+def in_arithmetic_of(array: Array, number: Number) -> Number:
     """`number` in the arithmetic of `array`."""
     return Fraction(number) if is_exact(array) else float(number)
 
@@ -59,7 +59,7 @@ def slack(array: Array) -> float:
     return 0 if is_exact(array) else NEGLIGIBLE
 
 
-def denoised(errors: Array) -> Array:
+def zero_negligible(errors: Array) -> Array:
     """`errors`, with floating-point values below `NEGLIGIBLE` set to 0."""
     return errors if is_exact(errors) else np.where(np.abs(errors) < NEGLIGIBLE, 0.0, errors)
 

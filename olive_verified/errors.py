@@ -34,7 +34,7 @@ def warn(message: str) -> None:
     warnings.warn(message, OliveWarning, stacklevel=3)
 
 
-def shown(value: object, width: int = 60) -> str:
+def short_repr(value: object, width: int = 60) -> str:
     """A user's value as it appears in a message: quoted if text, and never long."""
     try:
         text = repr(value) if isinstance(value, str) else str(value)
@@ -46,4 +46,6 @@ def shown(value: object, width: int = 60) -> str:
 def one_of(value: object, place: str, choices: Sequence[str]) -> None:
     """Refuse a `value` that is not among `choices`."""
     if value not in choices:
-        raise InputError(place, f"{shown(value)} is not known", f"Use one of {', '.join(choices)}.")
+        raise InputError(
+            place, f"{short_repr(value)} is not known", f"Use one of {', '.join(choices)}."
+        )

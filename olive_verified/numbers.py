@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any
 
-from olive_verified.errors import InputError, shown, warn
+from olive_verified.errors import InputError, short_repr, warn
 
 Number = int | float | Fraction
 """What the package computes with."""
@@ -25,7 +25,7 @@ _NUMBER = re.compile(rf"\s*([-+]?{_DECIMAL})\s*(?:/\s*({_DECIMAL})\s*)?")
 def rational(value: object, place: str, hint: str = 'Write 0.25 or "1/4".') -> Fraction:
     """`value` as an exact fraction. A float means the decimal that it prints as: 0.1 is 1/10."""
     if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):
-        raise InputError(place, f"expected a number, found {shown(value)}", hint)
+        raise InputError(place, f"expected a number, found {short_repr(value)}", hint)
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     text = str(value)
@@ -33,34 +33,36 @@ def rational(value: object, place: str, hint: str = 'Write 0.25 or "1/4".') -> F
         raise InputError(place, f"the number has more than {MAX_DIGITS} characters", "Round it.")
     match = _NUMBER.fullmatch(text)
     if match is None:
-        raise InputError(place, f"{shown(value)} is not a finite number", hint)
+        raise InputError(place, f"{short_repr(value)} is not a finite number", hint)
     numerator, first_exponent, denominator, second_exponent = match.groups()
     if any(
         abs(int(exponent or 0)) > MAX_EXPONENT for exponent in (first_exponent, second_exponent)
     ):
         raise InputError(
             place,
-            f"the exponent of {shown(text)} is beyond the limit of ±{MAX_EXPONENT}",
+            f"the exponent of {short_repr(text)} is beyond the limit of ±{MAX_EXPONENT}",
             "Use a number of ordinary size.",
         )
     if denominator is None:
         return Fraction(numerator)
     if not Fraction(denominator):
-        raise InputError(place, f"{shown(value)} divides by zero", "Correct the denominator.")
+        raise InputError(place, f"{short_repr(value)} divides by zero", "Correct the denominator.")
     return Fraction(numerator) / Fraction(denominator)
 
 
-def whole(value: object, place: str, *, least: int = 1, most: int | None = None) -> int:
+def parse_integer(value: object, place: str, *, least: int = 1, most: int | None = None) -> int:
     """`value` as an integer within the given bounds. `"1e30"` and `1e30` are exactly 10³⁰."""
     number = int(value) if type(value) is not bool and isinstance(value, Integral) else None
     hint = "Write a whole number, such as 1000 or 1e30."
     exact = rational(value, place, hint) if number is None else Fraction(number)
     if exact.denominator != 1 or exact < least:
         raise InputError(
-            place, f"{shown(value)} is not allowed", f"Give a whole number of at least {least}."
+            place,
+            f"{short_repr(value)} is not allowed",
+            f"Give a whole number of at least {least}.",
         )
     if most is not None and exact > most:
-        raise InputError(place, f"{shown(value)} is beyond the limit of {most:,}", "Lower it.")
+        raise InputError(place, f"{short_repr(value)} is beyond the limit of {most:,}", "Lower it.")
     return exact.numerator
 
 
@@ -69,7 +71,9 @@ def in_open_unit_interval(value: object, place: str) -> Fraction:
     number = rational(value, place)
     if not 0 < number < 1:
         raise InputError(
-            place, f"{shown(value)} is outside (0, 1)", "Give a number strictly between 0 and 1."
+            place,
+            f"{short_repr(value)} is outside (0, 1)",
+            "Give a number strictly between 0 and 1.",
         )
     return number
 
@@ -78,7 +82,7 @@ def non_negative(value: object, place: str) -> Fraction:
     """`value` as a fraction that is at least 0."""
     number = rational(value, place)
     if number < 0:
-        raise InputError(place, f"{shown(value)} is negative", "Give a number of at least 0.")
+        raise InputError(place, f"{short_repr(value)} is negative", "Give a number of at least 0.")
     return number
 
 
@@ -108,8 +112,8 @@ def simple_fraction(value: Fraction, *, precision: float = 2.0**-52) -> Fraction
 def warn_of_rounding(place: str, value: object) -> None:
     """Say that `value` is kept as it is, for want of a simple fraction."""
     warn(
-        f"{place}: {shown(value)} is not the rounding of a simple fraction, so exact ranks and "
-        "validity will reflect the rounding"
+        f"{place}: {short_repr(value)} is not the rounding of a simple fraction, so exact "
+        "ranks and validity will reflect the rounding"
     )
 
 

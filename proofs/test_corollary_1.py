@@ -9,7 +9,7 @@ from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, prove, reals
 from olive_verified.models.lqr.formulas import backup, gain_equation
 
-from .lqr_letters import LATER, SYSTEM, A, B, P, x
+from .lqr_symbols import LATER, SYSTEM, A, B, P, x
 from .matrix_algebra import form, identity_matrix, zero
 
 d, theta, kappa, later, power, steps, gain = reals("d theta kappa later power steps gain")

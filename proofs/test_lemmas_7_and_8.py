@@ -5,7 +5,7 @@ import pytest
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.models.lqr.formulas import backup, gain_equation
 
-from .lqr_letters import LATER, NOTHING, SYSTEM, A, B, P, Q, action, at, cost_to_go, x
+from .lqr_symbols import LATER, NOTHING, SYSTEM, A, B, P, Q, action, at, cost_to_go, x
 from .matrix_algebra import form, identity_matrix, zero
 
 IDENTITY = identity_matrix("K")

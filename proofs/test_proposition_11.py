@@ -7,7 +7,7 @@ from olive_verified.ledger.proving import RefutedError, chain, identity, prove, 
 from olive_verified.models.lqr import formulas
 from olive_verified.models.lqr.formulas import Quadratic, Radii
 
-from .lqr_letters import NOTHING, SIGMA, SYSTEM, A, B, P, at, cost_to_go, noise, x
+from .lqr_symbols import NOTHING, SIGMA, SYSTEM, A, B, P, at, cost_to_go, noise, x
 from .matrix_algebra import form, matrix, scalar
 
 # The class does not ask for symmetric curvatures.

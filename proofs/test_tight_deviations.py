@@ -9,7 +9,7 @@ from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
 
 from .tails import BOUNDED, RESIDUAL, next_value, reward, value
-from .tight_letters import (
+from .tight_symbols import (
     ARGUMENTS,
     CLASS,
     NORM,

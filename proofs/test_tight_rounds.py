@@ -14,7 +14,7 @@ from olive_verified.ledger.proving import RefutedError, chain, identity, prove, 
 from olive_verified.schedules.guarantee import log_cut, log_room
 from olive_verified.todd import sigma
 
-from .tight_letters import (
+from .tight_symbols import (
     ARGUMENTS,
     CLASS,
     NORM,

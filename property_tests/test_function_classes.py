@@ -12,7 +12,7 @@ from scipy.optimize import linprog
 from olive_verified import Problem, Product, Table, run
 from olive_verified.functions.tabular import Tabular
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial
-from olive_verified.sampling.flows import Expectations
+from olive_verified.sampling.counts import Expectations
 from olive_verified.strategies import decoy_problems, problems, processes
 
 from .harness import oracle_of, refute, step_law

@@ -14,7 +14,7 @@ from olive_verified.algorithms.elimination import optimistic_elimination
 from olive_verified.bellman import factorizations
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial, witness
-from olive_verified.sampling.flows import Counts
+from olive_verified.sampling.counts import Counts
 from olive_verified.schedules import Schedule
 from olive_verified.strategies import decoy_problems, note_problem, problems, processes
 

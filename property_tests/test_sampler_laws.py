@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 
 from olive_verified import load
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial, run_seed
-from olive_verified.sampling.episodes import Episodes
-from olive_verified.sampling.flows import Counts, Expectations
+from olive_verified.sampling.counts import Counts, Expectations
+from olive_verified.sampling.episodes import SimulatedEpisodes
 from olive_verified.strategies import problems, processes
 
 from .frequencies import FALSE_ALARM, alike, fits
@@ -79,7 +79,7 @@ def test_each_step_is_as_frequent_as_it_should_be(request_, seed):
     law, episodes = step_law(*oracle_and_policy(request_)), 40_000
     assert collected(Expectations(request_[0].process), request_, episodes) == law
     counted = collected(source_for(Counts, request_, [seed, 0]), request_, episodes)
-    played = collected(source_for(Episodes, request_, [seed, 1]), request_, episodes)
+    played = collected(source_for(SimulatedEpisodes, request_, [seed, 1]), request_, episodes)
     for tally in (counted, played):
         flows(tally, episodes, request_[0].process.horizon)
         fits(tally, law, episodes)
@@ -168,7 +168,7 @@ def hidden_coin():
 def test_levels_that_depend_on_a_hidden_coin_keep_their_joint_law():
     request, draws = hidden_coin(), cases(600)
     counted = batches(Counts, request, [run_seed(), 0], 3, draws)
-    played = batches(Episodes, request, [run_seed(), 1], 3, draws)
+    played = batches(SimulatedEpisodes, request, [run_seed(), 1], 3, draws)
     law = joint_law(request, 3)
     fits(counted, law, draws)
     fits(played, law, draws)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from olive_verified import Sizes, Status, load, paper_schedule
 from olive_verified.algorithms.olive import olive
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial
-from olive_verified.sampling.flows import Counts, Expectations
+from olive_verified.sampling.counts import Counts, Expectations
 from olive_verified.strategies import decoy_problems, problems, processes
 
 from .harness import in_floats, note_run, noted_run, oracle_of, refute, tally_of

@@ -13,7 +13,7 @@ from olive_verified.algorithms.methods import Method
 from olive_verified.algorithms.outcome import Record
 from olive_verified.bellman import factorizations
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial
-from olive_verified.sampling.flows import Counts, Expectations
+from olive_verified.sampling.counts import Counts, Expectations
 from olive_verified.schedules import Sizes, paper_schedule
 from olive_verified.schedules.overrides import Overrides
 from olive_verified.strategies import problems, processes

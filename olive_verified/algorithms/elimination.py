@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from olive_verified.algorithms.outcome import Outcome, Record, Status
-from olive_verified.arrays import Array, Mask, denoised, first_largest, like
+from olive_verified.arrays import Array, Mask, first_largest, in_arithmetic_of, zero_negligible
 from olive_verified.errors import InputError
 from olive_verified.functions.estimators import self_error
 from olive_verified.functions.interface import Candidate, FunctionClass, QVersionSpace
@@ -35,9 +35,11 @@ class _Evidence:
         """
         self._batches += 1
         combine = np.maximum if self._per_batch else np.add
-        bound = like(errors[0], self._alpha) ** 2 * (1 if self._per_batch else self._batches)
+        bound = in_arithmetic_of(errors[0], self._alpha) ** 2 * (
+            1 if self._per_batch else self._batches
+        )
         for h, error in enumerate(errors):
-            self._squares[h] = combine(self._squares[h], denoised(error) ** 2)
+            self._squares[h] = combine(self._squares[h], zero_negligible(error) ** 2)
         return [np.asarray(squares <= bound, dtype=bool) for squares in self._squares.values()]
 
 
@@ -63,7 +65,7 @@ def optimistic_elimination(
         if (f := survivors.most_optimistic()) is None:
             break
         own, errors = _estimates(f, survivors, source.collect(schedule.n_eval, f))
-        if own.sum() <= like(own, schedule.stop_threshold):
+        if own.sum() <= in_arithmetic_of(own, schedule.stop_threshold):
             record.add(f, own, None, survivors.size)
             return record.outcome(Status.RETURNED, f)
         if t == max_rounds:
@@ -82,4 +84,4 @@ def _estimates(f: Candidate, survivors: QVersionSpace, batch: Batch) -> tuple[Ar
         own[steps.level] += self_error(f, steps)
         errors[steps.level] += survivors.q_errors(steps)
     levels = range(len(own))
-    return denoised(np.array([own[h] for h in levels])), [errors[h] for h in levels]
+    return zero_negligible(np.array([own[h] for h in levels])), [errors[h] for h in levels]

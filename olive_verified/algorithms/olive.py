@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import count
 
 from olive_verified.algorithms.outcome import Outcome, Record, Status
-from olive_verified.arrays import denoised, first_largest, like
+from olive_verified.arrays import first_largest, in_arithmetic_of, zero_negligible
 from olive_verified.functions.estimators import estimated_self_errors
 from olive_verified.functions.interface import FunctionClass
 from olive_verified.sampling.batch import Source
@@ -31,8 +31,8 @@ def olive(
         if (f := survivors.most_optimistic()) is None:  # 5
             break
         batch = source.collect(schedule.n_eval, f)  # 6
-        errors = denoised(estimated_self_errors(f, batch))  # 7
-        if errors.sum() <= like(errors, schedule.stop_threshold):  # 8
+        errors = zero_negligible(estimated_self_errors(f, batch))  # 7
+        if errors.sum() <= in_arithmetic_of(errors, schedule.stop_threshold):  # 8
             record.add(f, errors, None, survivors.size)
             return record.outcome(Status.RETURNED, f)  # 9
         if t == max_rounds:

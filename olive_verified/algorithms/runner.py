@@ -17,15 +17,15 @@ from olive_verified.algorithms.result import Run
 from olive_verified.arrays import scalar
 from olive_verified.bellman import rank_bounds
 from olive_verified.bellman.rank import bellman_rank
-from olive_verified.errors import InputError, one_of, shown, warn
+from olive_verified.errors import InputError, one_of, short_repr, warn
 from olive_verified.functions.interface import Candidate
 from olive_verified.functions.table import Table
-from olive_verified.numbers import Number, NumberLike, non_negative, whole
+from olive_verified.numbers import Number, NumberLike, non_negative, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.sampling.batch import Source
 from olive_verified.sampling.black_box import BlackBox, Interaction
-from olive_verified.sampling.episodes import Episodes
-from olive_verified.sampling.flows import Counts, Expectations
+from olive_verified.sampling.counts import Counts, Expectations
+from olive_verified.sampling.episodes import SimulatedEpisodes
 from olive_verified.schedules import Dimensions, Schedule, Sizes
 from olive_verified.schedules.overrides import Overrides
 from olive_verified.schedules.sizes import MAX_SIZE_DIGITS
@@ -75,8 +75,8 @@ def run(
     record the run, for `audit`.
     """
     sampler = _sampler(problem, sampler)
-    seed = whole(seed, "seed", least=0)
-    limit = None if max_rounds is None else whole(max_rounds, "max_rounds")
+    seed = parse_integer(seed, "seed", least=0)
+    limit = None if max_rounds is None else parse_integer(max_rounds, "max_rounds")
     hours = non_negative(max_hours, "max_hours")
     seconds = float(min(non_negative(time_limit, "time_limit"), Fraction(10**9)))
     chosen = chosen_class(problem, functions, function_class, seconds)
@@ -179,7 +179,7 @@ def _sampler(problem: Problem | BlackBox, given: Sampler | None) -> Sampler:
     if not isinstance(problem, BlackBox):
         raise InputError(
             "problem",
-            f"{shown(problem)} is neither a Problem nor a BlackBox",
+            f"{short_repr(problem)} is neither a Problem nor a BlackBox",
             "Use `load`, or wrap an environment: BlackBox(environment, horizon=H).",
         )
     if given not in (None, "episodes"):
@@ -194,7 +194,7 @@ def _theorem(name: str, algorithm: Algorithm, chosen: Chosen) -> Callable[[Sizes
     if name == "paper":
         return chosen.schedule
     if algorithm != "olive":
-        raise outside_theorem_1(f"the algorithm {shown(algorithm)}")
+        raise outside_theorem_1(f"the algorithm {short_repr(algorithm)}")
     if isinstance(chosen.size, Dimensions):
         raise outside_theorem_1(f"the {chosen.name} class, which is infinite")
     return tight_schedule
@@ -256,7 +256,7 @@ def _episodes(problem: Problem | BlackBox, chosen: Chosen, seed: int) -> Source:
     rng = np.random.default_rng(seed)
     if isinstance(problem, BlackBox):
         return Interaction(problem, rng, numbered=chosen.numbered)
-    return Episodes(problem.process, rng)
+    return SimulatedEpisodes(problem.process, rng)
 
 
 def _learn_from_episodes(

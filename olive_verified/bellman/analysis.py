@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from olive_verified.arrays import Array, blocks, like
+from olive_verified.arrays import Array, blocks, in_arithmetic_of
 from olive_verified.bellman import extremes, zeta
 from olive_verified.bellman.bounds import rank_bounds
 from olive_verified.bellman.factorization import (
@@ -21,7 +21,7 @@ from olive_verified.bellman.rank import rank, satisfies_equations
 from olive_verified.bellman.result import Analysis
 from olive_verified.bellman.spectrum import Spectrum
 from olive_verified.errors import InputError
-from olive_verified.numbers import NumberLike, non_negative, whole
+from olive_verified.numbers import NumberLike, non_negative, parse_integer
 from olive_verified.problem import Problem, check_problem
 from olive_verified.schedules import Sizes, paper_schedule
 from olive_verified.schedules.formulas import least_zeta
@@ -78,8 +78,8 @@ def analyze(
             "Use fewer functions.",
         )
     _sizes(problem, 1, None, epsilon, delta)  # Refuses a bad ε or δ before the work.
-    tolerance = None if theta is None else like(process.start, _theta(theta))
-    kept = None if approximate_rank is None else whole(approximate_rank, "approximate rank")
+    tolerance = None if theta is None else in_arithmetic_of(process.start, _theta(theta))
+    kept = None if approximate_rank is None else parse_integer(approximate_rank, "approximate rank")
     factors = None
     if factorization is not None:
         factors = tuple(minimal_factorizations(problem, type=type, dimension=factorization))
@@ -101,7 +101,7 @@ def analyze(
             errors.append(level.errors())
 
     if len(valid):
-        least_theta, closest = like(process.start, 0), int(valid[0])
+        least_theta, closest = in_arithmetic_of(process.start, 0), int(valid[0])
     else:
         least_theta, closest = extremes.smallest_theta(levels, count, exact=problem.exact)
     zetas = None

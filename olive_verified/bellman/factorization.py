@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from olive_verified import rational
-from olive_verified.arrays import Array, Mask, blocks, denoised, is_exact
-from olive_verified.errors import InputError, shown
+from olive_verified.arrays import Array, Mask, blocks, is_exact, zero_negligible
+from olive_verified.errors import InputError, short_repr
 from olive_verified.problem import Problem
 
 ErrorType = Literal["v", "q"]
@@ -18,7 +18,7 @@ ErrorType = Literal["v", "q"]
 def checked_type(type: ErrorType) -> None:
     """Refuse anything but the two types."""
     if type not in ("v", "q"):
-        raise InputError("type", f"{shown(type)} is not known", "Use 'v' or 'q'.")
+        raise InputError("type", f"{short_repr(type)} is not known", "Use 'v' or 'q'.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Factorization:
         """The whole matrix, indexed [roll-in, f]."""
         if is_exact(self.nu):
             return rational.inner_products(self.nu, self.xi)
-        return denoised(self.nu @ self.xi.T)
+        return zero_negligible(self.nu @ self.xi.T)
 
     @property
     def dimension(self) -> int:

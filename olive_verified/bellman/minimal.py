@@ -17,7 +17,7 @@ from olive_verified.bellman.factorization import (
     trimmed,
 )
 from olive_verified.bellman.spectrum import Spectrum
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.problem import Problem
 
 Dimension = Literal["rank", "bound"]
@@ -35,7 +35,9 @@ def minimal_factorizations(
     else is in the class.
     """
     if dimension not in ("rank", "bound"):
-        raise InputError("dimension", f"{shown(dimension)} is not known", "Use 'rank' or 'bound'.")
+        raise InputError(
+            "dimension", f"{short_repr(dimension)} is not known", "Use 'rank' or 'bound'."
+        )
     levels = factorizations(problem, type=type)
     if dimension == "rank":
         return map(_of_the_rank, levels)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from olive_verified.cli.output import prints_to_stderr
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 
 if TYPE_CHECKING:
     from olive_verified.problem import Problem
@@ -99,7 +99,7 @@ def keyword(text: str) -> tuple[str, object]:
     """The key and the value of one `--env-arg`."""
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise InputError("--env-arg", f"{shown(text)} is not KEY=VALUE", "Try map_name=8x8.")
+        raise InputError("--env-arg", f"{short_repr(text)} is not KEY=VALUE", "Try map_name=8x8.")
     try:
         # As text, Python's spelling "False" would be true.
         return key.strip(), json.loads({"True": "true", "False": "false"}.get(value, value))

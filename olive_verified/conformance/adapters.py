@@ -10,8 +10,8 @@ from typing import Any, Protocol
 from olive_verified.conformance.dialogue import Dialogue
 from olive_verified.conformance.messages import OPERATIONS, Message
 from olive_verified.conformance.rules import Broken, Violation
-from olive_verified.errors import InputError, shown
-from olive_verified.numbers import whole
+from olive_verified.errors import InputError, short_repr
+from olive_verified.numbers import parse_integer
 
 
 class Collector(Protocol):
@@ -73,9 +73,9 @@ class InProcess:
     def __post_init__(self) -> None:
         for op in OPERATIONS:
             if (given := getattr(self, op)) is not None and not callable(given):
-                raise InputError(op, f"{shown(given)} is not a function", "Pass it uncalled.")
+                raise InputError(op, f"{short_repr(given)} is not a function", "Pass it uncalled.")
         if self.max_episodes is not None:
-            whole(self.max_episodes, "max_episodes")
+            parse_integer(self.max_episodes, "max_episodes")
 
     def start(self) -> Hello:
         """See `Adapter`."""

@@ -13,8 +13,8 @@ from olive_verified.conformance.cases.case import Case
 from olive_verified.conformance.checker import Checker
 from olive_verified.conformance.process import Subprocess
 from olive_verified.conformance.report import Report
-from olive_verified.errors import InputError, shown
-from olive_verified.numbers import whole
+from olive_verified.errors import InputError, short_repr
+from olive_verified.numbers import parse_integer
 
 TIMEOUT = 20.0
 STARTUP_TIMEOUT = 45.0
@@ -40,7 +40,7 @@ def check_command(
     """
     if isinstance(command, str) or not command:
         raise InputError("command", "it is not a list of words", 'Write ["node", "adapter.js"].')
-    words, seed = [os.fspath(word) for word in command], whole(seed, "seed", least=0)
+    words, seed = [os.fspath(word) for word in command], parse_integer(seed, "seed", least=0)
     options = ["--seed", str(seed)] if seed else []
     for option, seconds, default in (
         ("--timeout", timeout, TIMEOUT),
@@ -48,7 +48,7 @@ def check_command(
     ):
         if math.isnan(seconds) or not 0 < seconds <= _LONGEST_WAIT:
             hint = f"Give seconds, above 0 and at most {_LONGEST_WAIT:,}."
-            raise InputError(option, f"{shown(seconds)} is not allowed", hint)
+            raise InputError(option, f"{short_repr(seconds)} is not allowed", hint)
         options += [option, f"{seconds:g}"] if seconds != default else []
 
     def replay(ids: Sequence[str]) -> str:
@@ -57,7 +57,7 @@ def check_command(
         return join(["olive-verified", "check", *chosen, *options, "--", *words])
 
     selected = select(cases)
-    limit = None if max_failures is None else whole(max_failures, "max_failures")
+    limit = None if max_failures is None else parse_integer(max_failures, "max_failures")
     with Subprocess(
         words, timeout=timeout, startup_timeout=startup_timeout, trace=trace
     ) as adapter:
@@ -89,8 +89,8 @@ def check_functions(
     """
     return Checker(
         adapter=InProcess(olive=olive, oliver=oliver, params=params, max_episodes=max_episodes),
-        seed=whole(seed, "seed", least=0),
-        max_failures=None if max_failures is None else whole(max_failures, "max_failures"),
+        seed=parse_integer(seed, "seed", least=0),
+        max_failures=None if max_failures is None else parse_integer(max_failures, "max_failures"),
         expected=expected_failures or {},
     ).run(select(cases))
 
@@ -113,7 +113,7 @@ def conformance_tests(
 
     adapter = InProcess(olive=olive, oliver=oliver, params=params, max_episodes=max_episodes)
     supports, expected = set(adapter.start().supports), expected_failures or {}
-    seed = whole(seed, "seed", least=0)
+    seed = parse_integer(seed, "seed", least=0)
     selected = [case for case in select(cases) if supports.issuperset(case.needs)]
     if not selected:
         raise InputError(

@@ -12,7 +12,7 @@ from olive_verified.conformance.diagnosis import likely_mistakes
 from olive_verified.conformance.dialogue import Dialogue
 from olive_verified.conformance.report import Report, Result
 from olive_verified.conformance.rules import Broken, Violation
-from olive_verified.errors import UndecidedError, shown, warn
+from olive_verified.errors import UndecidedError, short_repr, warn
 
 _INVESTIGATED = 2
 """How many failures are tried again in a fresh process, and shrunk. Each try is a restart."""
@@ -53,7 +53,7 @@ class Checker:
     def run(self, cases: Sequence[Case]) -> Report:
         """The report on `cases`."""
         for stale in sorted(self.expected.keys() - {case.id for case in CASES}):
-            warn(f"the expected failure {shown(stale)} is not the id of a case")
+            warn(f"the expected failure {short_repr(stale)} is not the id of a case")
         report = Report(adapter=None, suite=SUITE, seed=self.seed)
         halt, played = None, 0
         for case in cases:

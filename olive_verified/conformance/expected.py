@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 
 from olive_verified.conformance.report import Report
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.files import read_text, write_atomically
 from olive_verified.formats.document import Node, parse
 
@@ -19,7 +19,7 @@ def read_expected_failures(path: str | os.PathLike[str]) -> dict[str, str]:
         top = Node(parse(text)).keyed("key", ["format", "cases"])
         if top["format"].value != FORMAT:
             raise top["format"].error(
-                f"{shown(top['format'].value)} is not known", f'Write "{FORMAT}".'
+                f"{short_repr(top['format'].value)} is not known", f'Write "{FORMAT}".'
             )
         return {case: reason.name() for case, reason in top["cases"].members().items()}
     except InputError as error:

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from olive_verified.conformance.rules import Broken, Violation
-from olive_verified.errors import shown
+from olive_verified.errors import short_repr
 
 PROTOCOL = 1
 OPERATIONS = ("params", "olive", "oliver")
@@ -39,7 +39,7 @@ def quoted(value: object, width: int = 160) -> str:
     try:
         text = json.dumps(value, default=str)
     except (TypeError, ValueError, RecursionError):
-        return shown(type(value).__name__)
+        return short_repr(type(value).__name__)
     return text if len(text) <= width else f"{text[: width - 3]}..."
 
 

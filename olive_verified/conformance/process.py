@@ -24,7 +24,7 @@ from olive_verified.conformance.messages import (
     quoted,
 )
 from olive_verified.conformance.rules import Broken, Violation
-from olive_verified.errors import UndecidedError, shown
+from olive_verified.errors import UndecidedError, short_repr
 
 MAX_LINE_BYTES = 2**22
 MAX_BLANK_LINES = 100_000
@@ -201,7 +201,8 @@ class Subprocess:
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 raise UndecidedError(
-                    f"the adapter would not start: {shown(self.command[0], 200)} cannot be run "
+                    f"the adapter would not start: {short_repr(self.command[0], 200)} "
+                    "cannot be run "
                     f"({cause}). Give the program and each of its arguments as separate words."
                 ) from None
             except Broken as broken:
@@ -244,7 +245,7 @@ class Subprocess:
         try:
             return json.loads(text)
         except (ValueError, RecursionError):
-            found = f"it printed {shown(text, 160)}, which is not JSON"
+            found = f"it printed {short_repr(text, 160)}, which is not JSON"
             raise malformed(found, _FORM, _LOGS) from None
 
 

@@ -11,7 +11,7 @@ from numbers import Rational, Real
 
 import numpy as np
 
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import Number, rational, simple_fraction, warn_of_rounding
 
 _FLOAT_DIGITS = 15
@@ -57,8 +57,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """What to write in place of the unknown `name`."""
     names = list(dict.fromkeys(known))
     if close := difflib.get_close_matches(name[:100], [other[:100] for other in names[:1000]], 1):
-        return f"Did you mean {shown(close[0])}?"
-    listed = ", ".join(shown(other) for other in names[:8]) + (", ..." if len(names) > 8 else "")
+        return f"Did you mean {short_repr(close[0])}?"
+    listed = ", ".join(short_repr(other) for other in names[:8]) + (
+        ", ..." if len(names) > 8 else ""
+    )
     return f"Use one of {listed}." if names else "Remove it."
 
 
@@ -81,7 +83,7 @@ class Node:
         if self._parent is None:
             return ""
         bare = isinstance(self._key, str) and self._key.isidentifier() and len(self._key) < 60
-        return self._parent._path() + (f".{self._key}" if bare else f"[{shown(self._key)}]")
+        return self._parent._path() + (f".{self._key}" if bare else f"[{short_repr(self._key)}]")
 
     def error(self, cause: str, hint: str = "") -> InputError:
         """An error at this place."""
@@ -95,7 +97,7 @@ class Node:
         elif self.value is None or isinstance(self.value, bool):
             found = json.dumps(self.value)
         else:
-            found = shown(self.value).strip("'" if isinstance(self.value, _Literal) else "")
+            found = short_repr(self.value).strip("'" if isinstance(self.value, _Literal) else "")
         return self.error(f"expected {wanted}, found {found}", f"Write {wanted} here.")
 
     def members(self) -> dict[str, "Node"]:
@@ -110,7 +112,9 @@ class Node:
         for key, value in pairs:
             name = _normalised(str(key))
             if name in members:
-                raise self.error(f"the key {shown(name)} is repeated", "Keep one, or rename one.")
+                raise self.error(
+                    f"the key {short_repr(name)} is repeated", "Keep one, or rename one."
+                )
             members[name] = Node(value, self, name)
         return members
 
@@ -122,10 +126,10 @@ class Node:
         for name in members:
             if name not in required and name not in optional:
                 hint = suggestion(name, [*required, *optional])
-                raise self.error(f"unknown {kind} {shown(name)}", hint)
+                raise self.error(f"unknown {kind} {short_repr(name)}", hint)
         for name in required:
             if name not in members:
-                raise self.error(f"the {kind} {shown(name)} is missing", "Add it.")
+                raise self.error(f"the {kind} {short_repr(name)} is missing", "Add it.")
         return members
 
     def items(self) -> list["Node"]:
@@ -203,7 +207,7 @@ class Numbers:
         except InputError as error:
             raise node.error(error.cause, error.hint) from None
         if abs(number) > 10**300:
-            raise node.error(f"{shown(value)} is beyond the limit of 1e300", "Lower it.")
+            raise node.error(f"{short_repr(value)} is beyond the limit of 1e300", "Lower it.")
         if not self.exact:
             return float(number)
         written_exactly = type(value) is str or isinstance(value, Rational | Decimal)

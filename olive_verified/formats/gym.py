@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask, zeros
-from olive_verified.errors import InputError, shown, warn
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.processes.level import Level, Outcomes
 from olive_verified.processes.markov import model_array, numbered, own_names, process_from_levels
 from olive_verified.processes.process import Process
@@ -44,7 +44,7 @@ def make(name: str, arguments: Mapping[str, object]) -> Any:
     try:
         environment = gymnasium.make(name, **options)
     except Exception as error:  # An environment's constructor may raise anything.
-        reason = shown(error, 200).rstrip(".")
+        reason = short_repr(error, 200).rstrip(".")
         raise InputError(
             "Gymnasium",
             f"it could not make this environment ({type(error).__name__}: {reason})",
@@ -54,7 +54,9 @@ def make(name: str, arguments: Mapping[str, object]) -> Any:
     for key, value in options.items():
         # The constructor would take any text, even "no", for true.
         if key in parameters and isinstance(parameters[key].default, bool) and value not in (0, 1):
-            raise InputError(key, f"{shown(value)} is not a truth value", "Write true or false.")
+            raise InputError(
+                key, f"{short_repr(value)} is not a truth value", "Write true or false."
+            )
     if options.get("map_name", "") is None and options.get("desc") is None:
         warn("without a map, Gymnasium draws another each time. Give desc to repeat a result")
     return environment

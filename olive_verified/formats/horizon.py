@@ -1,7 +1,7 @@
 """The horizon of a source that has none of its own."""
 
 from olive_verified.errors import InputError
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.processes.process import MAX_HORIZON
 
 
@@ -9,4 +9,4 @@ def needed_horizon(given: NumberLike | None) -> int:
     """The user's horizon, which must have been given."""
     if given is None:
         raise InputError("horizon", "the source has none", "Give one with --horizon.")
-    return whole(given, "horizon", most=MAX_HORIZON)
+    return parse_integer(given, "horizon", most=MAX_HORIZON)

@@ -13,7 +13,7 @@ from olive_verified.formats.cassandra.model import read_model
 from olive_verified.formats.horizon import needed_horizon
 from olive_verified.formats.npz import read_npz
 from olive_verified.formats.problem_file import read_problem
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.process import MAX_HORIZON
 
@@ -37,8 +37,8 @@ def load(
     `seed` generate a class. With `exact`, all numbers are rationals. `context` ("history",
     "window:W" or "state") and `discount` are for Cassandra's files.
     """
-    levels = None if horizon is None else whole(horizon, "horizon", most=MAX_HORIZON)
-    count = None if functions is None else whole(functions, "functions")
+    levels = None if horizon is None else parse_integer(horizon, "horizon", most=MAX_HORIZON)
+    count = None if functions is None else parse_integer(functions, "functions")
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if name is None:
         kind = "dict" if isinstance(source, Mapping) else "environment"

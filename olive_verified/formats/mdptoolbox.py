@@ -8,7 +8,7 @@ from scipy import sparse
 
 from olive_verified.arrays import Array, Indices, element, zeros
 from olive_verified.errors import InputError
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.level import Level, Outcomes
 from olive_verified.processes.markov import model_array, numbered, own_names, process_from_levels
@@ -30,7 +30,7 @@ def from_mdptoolbox(
     `reward` is indexed [state], [state, action] or [action][state, next]. Any matrix may be
     sparse. `start` is a state's number or a distribution, and uniform if absent.
     """
-    levels = whole(horizon, "horizon", most=MAX_HORIZON)
+    levels = parse_integer(horizon, "horizon", most=MAX_HORIZON)
     if not _is_stack(transitions):
         raise InputError("transitions", "it is not a list of matrices", "Give one for each action.")
     matrices = _stack(transitions, "transitions", None, exact)
@@ -125,6 +125,6 @@ def _start(start: ArrayLike | None, states: int, exact: bool) -> Array:
     if start is None:
         return np.asarray((mass + 1) / states)
     if np.isscalar(start):
-        mass[whole(start, "start", least=0, most=states - 1)] += 1
+        mass[parse_integer(start, "start", least=0, most=states - 1)] += 1
         return mass
     return model_array(start, "start", exact=exact)

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.lib import format as npy
 
 from olive_verified.arrays import NEGLIGIBLE, Array, element, numeric
-from olive_verified.errors import InputError, shown, warn
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.files import unreadable
 from olive_verified.formats.document import suggestion
 from olive_verified.formats.horizon import needed_horizon
 from olive_verified.functions.optimal import MAX_EXACT_VALUES, MAX_VALUES
-from olive_verified.functions.peaks import in_unit_interval, peaks
+from olive_verified.functions.range_check import in_unit_interval, peaks
 from olive_verified.functions.table import Table
-from olive_verified.numbers import whole
+from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import (
     level_from_arrays,
@@ -77,7 +77,9 @@ def read_npz(path: str, *, horizon: int | None, exact: bool) -> Problem:
     moving = np.count_nonzero(arrays[transition]) * (
         own_levels if transition == "transition" else 1
     )
-    whole(moving, f"{transition}, the number of non-zero values", least=0, most=MAX_TRANSITIONS)
+    parse_integer(
+        moving, f"{transition}, the number of non-zero values", least=0, most=MAX_TRANSITIONS
+    )
 
     def part(name: str, h: int) -> tuple[Array, str]:
         by_level = name.endswith("_by_level")
@@ -107,7 +109,7 @@ def _undamaged(place: str) -> Iterator[None]:
     except _DAMAGE as error:
         raise InputError(
             place,
-            f"it is damaged, or NumPy did not write it ({shown(error, 100)})",
+            f"it is damaged, or NumPy did not write it ({short_repr(error, 100)})",
             "Save it again with numpy.savez.",
         ) from None
 
@@ -121,7 +123,7 @@ def _members(archive: zipfile.ZipFile, size: int) -> dict[str, zipfile.ZipInfo]:
         name = file.removesuffix(".npy")
         if name not in _NAMES:
             raise InputError(
-                "the archive", f"unknown array {shown(name)}", suggestion(name, _NAMES)
+                "the archive", f"unknown array {short_repr(name)}", suggestion(name, _NAMES)
             )
         if name in members:
             raise InputError(name, "the archive holds it twice", "Keep one.")
@@ -149,7 +151,7 @@ def _shape(archive: zipfile.ZipFile, name: str, member: zipfile.ZipInfo) -> Shap
         held = "Python objects, which are never unpickled" if dtype.hasobject else f"{dtype} values"
         raise InputError(name, f"it holds {held}", "Save an array of real numbers.")
     limit = MAX_VALUES if name == "q" else MAX_MODEL_VALUES
-    whole(math.prod(shape), f"{name}, the number of values", most=limit)
+    parse_integer(math.prod(shape), f"{name}, the number of values", most=limit)
     if stored != math.prod(shape) * dtype.itemsize:
         raise InputError(
             name, f"its {stored:,} bytes do not fit its shape {shape}", "Save it again."
@@ -181,7 +183,7 @@ def _checked_horizon(shapes: dict[str, Shape], horizon: int | None) -> int:
     for name, axis in (("transition_by_level", 0), ("reward_by_level", 0), ("q", 1)):
         if name in shapes:
             length = shapes[name][axis] if axis < len(shapes[name]) else 1
-            return whole(length, f"{name}, the number of levels", most=MAX_HORIZON)
+            return parse_integer(length, f"{name}, the number of levels", most=MAX_HORIZON)
     return needed_horizon(horizon)
 
 
@@ -209,7 +211,9 @@ def _check_shapes(
                 hint += f" With a leading H axis, name it {name}_by_level."
             raise InputError(name, f"its shape is {shape}", hint)
         if exact:
-            whole(math.prod(shape), f"{name}, the number of exact values", most=MAX_EXACT_VALUES)
+            parse_integer(
+                math.prod(shape), f"{name}, the number of exact values", most=MAX_EXACT_VALUES
+            )
 
 
 def _table(q: Array, exact: bool) -> Table:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from olive_verified.errors import InputError, shown, warn
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.files import read_text
 from olive_verified.numbers import rational
 
@@ -209,7 +209,8 @@ def _decimal_mark(cells: list[tuple[int, int, str]], delimiter: str | None) -> s
         earlier, (line, column, cell) = sorted((needs_comma, needs_point))
         raise InputError(
             _place(line, column),
-            f"{shown(cell)} has another decimal mark than {shown(earlier[2])} on line {earlier[0]}",
+            f"{short_repr(cell)} has another decimal mark than {short_repr(earlier[2])} "
+            f"on line {earlier[0]}",
             "Use one decimal mark throughout.",
         )
     if needs_point:
@@ -219,7 +220,7 @@ def _decimal_mark(cells: list[tuple[int, int, str]], delimiter: str | None) -> s
     line, column, cell = with_comma[0]
     raise InputError(
         _place(line, column),
-        f"the comma in {shown(cell)} may mark decimals or thousands",
+        f"the comma in {short_repr(cell)} may mark decimals or thousands",
         "Write decimal points, and no separators of thousands.",
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from olive_verified.arrays import Array, slack, zeros
-from olive_verified.errors import shown
+from olive_verified.errors import short_repr
 from olive_verified.formats.document import Node, Numbers, suggestion
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number, approximately
@@ -42,10 +42,10 @@ def _check_version(root: Node) -> None:
     written = node.name().strip()
     if re.fullmatch(r"olive\.problem/([2-9]|[1-9][0-9]+)", written):
         raise node.error(
-            f"the version {shown(written)} is newer than {FORMAT}", "Upgrade olive-verified."
+            f"the version {short_repr(written)} is newer than {FORMAT}", "Upgrade olive-verified."
         )
     if written != FORMAT:
-        raise node.error(f"unknown format {shown(written)}", f'Write "{FORMAT}".')
+        raise node.error(f"unknown format {short_repr(written)}", f'Write "{FORMAT}".')
 
 
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
@@ -63,7 +63,7 @@ def _distinct_names(nodes: Sequence[Node], kind: str) -> list[str]:
     names: dict[str, None] = {}
     for node in nodes:
         if (name := node.name()) in names:
-            raise node.error(f"duplicate {kind} name {shown(name)}", "Rename one of the two.")
+            raise node.error(f"duplicate {kind} name {short_repr(name)}", "Rename one of the two.")
         names[name] = None
     return list(names)
 
@@ -167,7 +167,8 @@ class _LevelReader:
         name = keys["next"].name()
         if name not in self._following:
             raise keys["next"].error(
-                f"unknown state {shown(name)} of the next level", suggestion(name, self._following)
+                f"unknown state {short_repr(name)} of the next level",
+                suggestion(name, self._following),
             )
         return p, reward, self._following[name]
 

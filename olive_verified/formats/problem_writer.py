@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from olive_verified.arrays import Array, scalar
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.files import MAX_TEXT_BYTES, write_atomically
 from olive_verified.formats.loading import kind_of
 from olive_verified.formats.problem_file import FORMAT
@@ -117,7 +117,7 @@ def _check_names(names: Sequence[str], kind: str) -> None:
     seen = set()
     for name in names:
         if (composed := unicodedata.normalize("NFC", name)) in seen:
-            raise InputError(kind, f"two are called {shown(name)}", "Rename one of the two.")
+            raise InputError(kind, f"two are called {short_repr(name)}", "Rename one of the two.")
         seen.add(composed)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, numeric, scalar, slack
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import approximately
 
 _SINGLE_PRECISION = 1e-6
@@ -19,9 +19,11 @@ class Call:
 
     def __init__(self, function: Callable[..., Any], kind: str, index: int) -> None:
         name = getattr(function, "__name__", "<lambda>")
-        self.place = f"{kind} {index}" + ("" if name == "<lambda>" else f" ({shown(name)})")
+        self.place = f"{kind} {index}" + ("" if name == "<lambda>" else f" ({short_repr(name)})")
         if not callable(function):
-            raise InputError(self.place, f"{shown(function)} is not callable", "Give a function.")
+            raise InputError(
+                self.place, f"{short_repr(function)} is not callable", "Give a function."
+            )
         self._function = function
         try:
             self._takes_level = "level" in inspect.signature(function).parameters
@@ -38,7 +40,7 @@ class Call:
         for i in np.flatnonzero((values < -room) | (values > 1 + room))[:1]:
             action = f", action {more[0][i]}" if more else ""
             raise InputError(
-                f"{self.place} at step {level}, context {shown(contexts[i])}{action}",
+                f"{self.place} at step {level}, context {short_repr(contexts[i])}{action}",
                 f"the value {approximately(scalar(values[i]))} is outside [0, 1]",
                 "Scale the functions like the rewards, or clip them.",
             )
@@ -76,7 +78,7 @@ def checked_actions(answer: Array, actions: int, place: str) -> Indices:
     if wrong.any():
         raise InputError(
             place,
-            f"{shown(answer[wrong][0])} is no action",
+            f"{short_repr(answer[wrong][0])} is no action",
             f"Actions run from 0 to {actions - 1}.",
         )
     return answer.astype(np.intp)

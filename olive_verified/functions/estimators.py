@@ -5,7 +5,15 @@ The last axis of an array runs over the steps; leading axes hold several functio
 
 import numpy as np
 
-from olive_verified.arrays import Array, Indices, Mask, denoised, like, scalar, zeros
+from olive_verified.arrays import (
+    Array,
+    Indices,
+    Mask,
+    in_arithmetic_of,
+    scalar,
+    zero_negligible,
+    zeros,
+)
 from olive_verified.functions.interface import Candidate
 from olive_verified.numbers import Number
 from olive_verified.sampling.batch import Batch, Steps
@@ -62,4 +70,6 @@ def estimated_self_errors(f: Candidate, batch: Batch) -> Array:
 
 def within(errors: Array, threshold: Number) -> Mask:
     """Equation 7: which estimated errors let their functions survive."""
-    return np.asarray(np.abs(denoised(errors)) <= like(errors, threshold), dtype=bool)
+    return np.asarray(
+        np.abs(zero_negligible(errors)) <= in_arithmetic_of(errors, threshold), dtype=bool
+    )

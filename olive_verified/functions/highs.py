@@ -15,7 +15,7 @@ _OPTIMAL, _LIMIT, _INFEASIBLE = 0, 1, 2
 _TOLERANCE = 1e-10
 
 
-class Answer(NamedTuple):
+class Solution(NamedTuple):
     """What the solver claims. Nothing here has been checked."""
 
     point: dict[Hashable, float]
@@ -38,7 +38,7 @@ class Program:
         self._entries += [(row, self._column(name), float(c)) for name, c in terms.items()]
         self._ranges.append((float(low), float(high)))
 
-    def maximise(self, objective: Mapping[Any, Any], deadline: float) -> Answer | None:
+    def maximise(self, objective: Mapping[Any, Any], deadline: float) -> Solution | None:
         """The best point, or None if there is none. `TimeoutError` ends it at `deadline`."""
         weights = {self._column(name): float(weight) for name, weight in objective.items()}
         cost = np.zeros(len(self._columns))
@@ -59,7 +59,7 @@ class Program:
         if result.status != _OPTIMAL:
             raise UndecidedError(f"HiGHS gave up: {result.message}")
         point = dict(zip(self._columns, result.x.tolist(), strict=True))
-        return Answer(point, -(result.mip_dual_bound if self.binary else result.fun))
+        return Solution(point, -(result.mip_dual_bound if self.binary else result.fun))
 
     def _column(self, name: Hashable) -> int:
         return self._columns.setdefault(name, len(self._columns))

@@ -8,7 +8,7 @@ from olive_verified.arrays import Array, blocks, is_exact, scalar, zeros
 from olive_verified.errors import InputError, warn
 from olive_verified.functions.table import Table, greedy
 from olive_verified.functions.ties import with_ties
-from olive_verified.numbers import Number, whole
+from olive_verified.numbers import Number, parse_integer
 from olive_verified.processes.level import Level
 from olive_verified.processes.process import Process
 from olive_verified.processes.recall import has_markovian_contexts
@@ -43,7 +43,7 @@ def reweighted_class(process: Process, size: int, seed: int) -> Table:
     Each outcome's probability is multiplied by a random whole number, so a seed gives the same
     models in both arithmetics, and no path becomes possible that was not.
     """
-    size = whole(size, "functions")
+    size = parse_integer(size, "functions")
     shapes = [(size, len(level.contexts), level.actions) for level in process.levels]
     values = sum(n * contexts * actions for n, contexts, actions in shapes)
     limit = MAX_EXACT_VALUES if process.exact else MAX_VALUES
@@ -57,7 +57,7 @@ def reweighted_class(process: Process, size: int, seed: int) -> Table:
         warn("no step has a random outcome to reweight, so every generated function is the same")
 
     # The key keeps this stream apart from that of a run with the same seed.
-    seeds = np.random.SeedSequence(whole(seed, "seed", least=0), spawn_key=[1])
+    seeds = np.random.SeedSequence(parse_integer(seed, "seed", least=0), spawn_key=[1])
     rng = np.random.default_rng(seeds)
     true_model = int(rng.integers(size))
     q = [np.empty(shape, dtype=process.start.dtype) for shape in shapes]

@@ -24,7 +24,7 @@ from olive_verified.functions.estimators import (
     mean_residuals,
 )
 from olive_verified.functions.interface import Tabulated
-from olive_verified.functions.peaks import in_unit_interval, peaks
+from olive_verified.functions.range_check import in_unit_interval, peaks
 from olive_verified.functions.survivors import TableSurvivors
 from olive_verified.numbers import approximately
 from olive_verified.sampling.batch import Batch, Steps

@@ -16,7 +16,7 @@ from olive_verified.arrays import Array, is_exact, slack, zeros
 from olive_verified.errors import InputError, UndecidedError
 from olive_verified.functions.estimators import estimated_errors, first_context_shares, within
 from olive_verified.functions.interface import Tabulated
-from olive_verified.functions.program import Constraint, optimistic_pair
+from olive_verified.functions.optimism_milp import Constraint, optimistic_pair
 from olive_verified.numbers import Number
 from olive_verified.sampling.batch import Batch, Steps
 

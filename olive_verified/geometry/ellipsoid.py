@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from olive_verified.errors import InputError
 from olive_verified.geometry import exact
-from olive_verified.numbers import NumberLike, rational, whole
+from olive_verified.numbers import NumberLike, parse_integer, rational
 
 MAX_DIMENSION = 50
 MAX_WORK = 1_000_000
@@ -38,7 +38,7 @@ class Ellipsoid:
     @classmethod
     def ball(cls, dimension: NumberLike, *, radius: NumberLike = 1) -> "Ellipsoid":
         """The ball of this radius."""
-        size = whole(dimension, "dimension", most=MAX_DIMENSION)
+        size = parse_integer(dimension, "dimension", most=MAX_DIMENSION)
         return unchecked(diagonal([positive(radius, "radius") ** -2] * size))
 
     @property

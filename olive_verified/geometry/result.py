@@ -17,7 +17,7 @@ class CertificateError(UndecidedError):
     """A certificate does not show what it should."""
 
 
-class Certificate(Protocol):
+class EllipsoidCertificate(Protocol):
     """Exact evidence on both sides of an MVEE's volume."""
 
     @property
@@ -28,7 +28,7 @@ class Certificate(Protocol):
         """Check the evidence, and bound the squared volume over the unit ball's on both sides."""
 
 
-Evidence = TypeVar("Evidence", bound=Certificate)
+Evidence = TypeVar("Evidence", bound=EllipsoidCertificate)
 
 
 @dataclass(frozen=True, init=False)

@@ -9,7 +9,7 @@ from olive_verified.errors import InputError
 from olive_verified.geometry import exact, solvers
 from olive_verified.geometry.ellipsoid import Ellipsoid, diagonal, positive, unchecked
 from olive_verified.geometry.result import Mvee, require
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.numbers import NumberLike, parse_integer
 
 MAX_DIMENSION = 10_000
 _MAX_WRITTEN_DIMENSION = 2000
@@ -58,7 +58,7 @@ class SlabCertificate:
 
 def mvee_of_slab(dimension: NumberLike, beta: NumberLike) -> Mvee[SlabCertificate]:
     """The MVEE of the unit ball cut by |x₁| ≤ beta, for any beta above 0."""
-    size = whole(dimension, "dimension", most=MAX_DIMENSION)
+    size = parse_integer(dimension, "dimension", most=MAX_DIMENSION)
     return Mvee(_certificate(size, positive(beta, "beta")))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.files import read_text
 from olive_verified.ledger.records import Link, Role
 
@@ -117,7 +117,7 @@ def check_link(claims: Mapping[str, Claim], link: Link, place: str) -> None:
         may_be_bare = link.role is not Role.EVIDENCE or not claim.parts
     if link.part in names or (link.part is None and may_be_bare):
         return
-    cause = f"{claim.id} has no {noun} {shown(link.part)} that can be checked"
+    cause = f"{claim.id} has no {noun} {short_repr(link.part)} that can be checked"
     if link.part is None:
         cause = f"the mark must say which {noun} of {claim.id} it means"
     choices = ", ".join(f"{claim.id}/{name}" for name in names)
@@ -130,7 +130,7 @@ def _find(claims: Mapping[str, Claim], name: str, place: str) -> Claim:
     close = difflib.get_close_matches(name[:100].lower(), claims)
     hint = f"Did you mean {' or '.join(close)}? " if close else ""
     raise InputError(
-        place, f"there is no claim {shown(name)}", f"{hint}`verify --list` shows them all."
+        place, f"there is no claim {short_repr(name)}", f"{hint}`verify --list` shows them all."
     )
 
 
@@ -151,7 +151,7 @@ def _claim(name: str, table: Any, place: str) -> Claim:
     for word in (name, *part_names, *errata, *rests_on):
         if not isinstance(word, str) or not _NAME.fullmatch(word):
             raise InputError(
-                place, f"{shown(word)} is not a name", "Use small letters, digits and hyphens."
+                place, f"{short_repr(word)} is not a name", "Use small letters, digits and hyphens."
             )
     if table.get("cited") and (groups["parts"] or groups["unchecked"]):
         raise InputError(place, "a cited claim has only supporting parts", "Move them there.")
@@ -172,7 +172,7 @@ def _erratum(name: str, table: Any, place: str) -> Erratum:
     _check_keys(table, _ERRATUM_KEYS, {"artefact": bool}, place)
     if table["kind"] not in ERRATUM_KINDS:
         raise InputError(
-            place, f"{shown(table['kind'])} is no kind", f"Use {', '.join(ERRATUM_KINDS)}."
+            place, f"{short_repr(table['kind'])} is no kind", f"Use {', '.join(ERRATUM_KINDS)}."
         )
     return Erratum(name=name, **_texts(table))
 
@@ -189,11 +189,11 @@ def _check_keys(
     table: Any, required: Mapping[str, type], optional: Mapping[str, type], place: str
 ) -> None:
     if not isinstance(table, dict):
-        raise InputError(place, f"expected a table, found {shown(table)}")
+        raise InputError(place, f"expected a table, found {short_repr(table)}")
     types = {**required, **optional}
     for key, value in table.items():
         if key not in types:
-            raise InputError(place, f"unknown key {shown(key)}", f"Use {', '.join(types)}.")
+            raise InputError(place, f"unknown key {short_repr(key)}", f"Use {', '.join(types)}.")
         if not isinstance(value, types[key]) or value == "":
             raise InputError(f"{place}.{key}", f"expected {_TYPE_NAMES[types[key]]}")
     for key in required:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.ledger.records import KINDS, TOOLS, Count, Link, Role, Verdict
 
 __all__ = [
@@ -38,7 +38,7 @@ def evidence(
     """The check establishes each `"claim"` or `"claim/part"`: proved, certified or tested."""
     if kind not in KINDS:
         raise InputError(
-            "evidence", f"{shown(kind)} is no kind of evidence", f"Use {', '.join(KINDS)}."
+            "evidence", f"{short_repr(kind)} is no kind of evidence", f"Use {', '.join(KINDS)}."
         )
     if not tools:
         raise InputError("evidence", "no tool is named", f"Use some of {', '.join(TOOLS)}.")
@@ -91,7 +91,7 @@ def _mark(
         raise InputError(role, "no claim is named", 'Give "claim" or "claim/part".')
     if isinstance(tools, str) or not set(tools) <= set(TOOLS):
         raise InputError(
-            role, f"{shown(tools)} is not a list of tools", f"Use some of {', '.join(TOOLS)}."
+            role, f"{short_repr(tools)} is not a list of tools", f"Use some of {', '.join(TOOLS)}."
         )
     links = []
     for target in targets:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from olive_verified.errors import InputError, UndecidedError, one_of, shown
+from olive_verified.errors import InputError, UndecidedError, one_of, short_repr
 from olive_verified.ledger.catalogue import CLAIMS, Claim, check_link, load_claims, with_foundations
 from olive_verified.ledger.isolation import checks_root
 from olive_verified.ledger.pool import Pool
 from olive_verified.ledger.records import SCALES, TOOLS, Check, Outcome
 from olive_verified.ledger.verdicts import Entry, Ledger, judge
-from olive_verified.numbers import whole
+from olive_verified.numbers import parse_integer
 
 TIME_LIMIT = 120
 """Seconds for each check, times the profile's scale."""
@@ -42,7 +42,9 @@ def verify(
     run too. `progress` is called with the numbers of checks finished and in all.
     """
     if profile not in SCALES:
-        raise InputError("profile", f"{shown(profile)} is unknown", f"Use {' or '.join(SCALES)}.")
+        raise InputError(
+            "profile", f"{short_repr(profile)} is unknown", f"Use {' or '.join(SCALES)}."
+        )
     optional = [optional] if isinstance(optional, str) else optional
     for tool in optional:
         one_of(tool, "optional", TOOLS)
@@ -51,13 +53,13 @@ def verify(
         time_limit = TIME_LIMIT * SCALES[profile]
         optional_limit = max(time_limit, OPTIONAL_TIME_LIMIT)
     if not time_limit > 0:
-        raise InputError("time limit", f"{shown(time_limit)} is not positive", "Give seconds.")
-    jobs = _default_jobs() if jobs is None else whole(jobs, "jobs", most=MAX_JOBS)
+        raise InputError("time limit", f"{short_repr(time_limit)} is not positive", "Give seconds.")
+    jobs = _default_jobs() if jobs is None else parse_integer(jobs, "jobs", most=MAX_JOBS)
     if seed is None and profile == "deep":
         seed = secrets.randbits(32)
     options = [f"--ledger-profile={profile}", *(f"--ledger-optional={tool}" for tool in optional)]
     if seed is not None:
-        seed = whole(seed, "seed", least=0)
+        seed = parse_integer(seed, "seed", least=0)
         options.append(f"--ledger-seed={seed}")
 
     ids = [ids] if isinstance(ids, str) else list(ids)

@@ -11,7 +11,7 @@ from olive_verified.errors import InputError
 from olive_verified.models.building import Dice, check_room, level_of, ratios, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.model import Model
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.level import Level, Views
 from olive_verified.processes.markov import numbered
@@ -127,7 +127,7 @@ def _what_follows(level: Level, following: Level | None, rewards: Array) -> Edge
     return EdgeMap(view, target, weight, (len(level.context), math.prod(shape)))
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="abstraction",
     summary="A large MDP seen through a Q*-irrelevant abstraction",
     source="Proposition 8",

@@ -9,7 +9,7 @@ from olive_verified.functions.optimal import optimal_q
 from olive_verified.models.building import Dice, check_room, level_of, ratios, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.model import Model
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import numbered
 from olive_verified.processes.process import Process
@@ -48,7 +48,7 @@ def _factors(problem: Problem) -> Iterator[Factorization]:
     yield Factorization(ratios(np.ones(xi.shape), exact=problem.exact), xi)
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="bandit",
     summary="A contextual bandit",
     source="Section 4.2",

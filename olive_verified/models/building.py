@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from olive_verified.arrays import Array, Indices, is_exact
-from olive_verified.errors import InputError, shown
-from olive_verified.numbers import rational, whole
+from olive_verified.errors import InputError, short_repr
+from olive_verified.numbers import parse_integer, rational
 from olive_verified.processes.level import Level, Outcomes, Views
 from olive_verified.processes.markov import numbered, own_names
 from olive_verified.processes.process import MAX_HORIZON
@@ -27,14 +27,16 @@ MAX_NUMBERS = {
 
 def size(value: object, name: str, *, least: int = 1) -> int:
     """The argument `name` as a whole number within the limits."""
-    return whole(value, name, least=least, most=MAX_HORIZON if name == "horizon" else MAX_SIZE)
+    return parse_integer(
+        value, name, least=least, most=MAX_HORIZON if name == "horizon" else MAX_SIZE
+    )
 
 
 def bias(value: object, name: str) -> Fraction:
     """The argument `name` as something to add to a probability of 1/2."""
     number = rational(value, name)
     if not 0 < number <= Fraction(1, 2):
-        raise InputError(name, f"{shown(value)} is outside (0, 1/2]", 'Try 0.1 or "1/4".')
+        raise InputError(name, f"{short_repr(value)} is outside (0, 1/2]", 'Try 0.1 or "1/4".')
     return number
 
 
@@ -72,7 +74,7 @@ class Dice:
 
     def __init__(self, seed: object, *, exact: bool) -> None:
         # The key keeps this stream apart from that of a run with the same seed.
-        seeds = np.random.SeedSequence(whole(seed, "seed", least=0), spawn_key=[2])
+        seeds = np.random.SeedSequence(parse_integer(seed, "seed", least=0), spawn_key=[2])
         self.rng = np.random.default_rng(seeds)
         self.exact = exact
 

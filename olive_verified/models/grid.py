@@ -9,7 +9,7 @@ from olive_verified.functions.optimal import optimal_q
 from olive_verified.functions.table import Table
 from olive_verified.models.building import Dice, check_room, level_of, ratios, size
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.level import Views
 from olive_verified.processes.process import Process
@@ -109,7 +109,7 @@ def _walk(
     return Process(tuple(_MOVES), ratios(cell == 0, exact=exact), (level,) * horizon)
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="grid-world",
     summary="A small grid seen through thousands of noisy images",
     source="Figure 1d",

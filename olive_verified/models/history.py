@@ -5,7 +5,7 @@ from olive_verified.models.building import Dice, check_room, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.hidden import REWARDS, checked_sizes, random_pomdp
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.memory import with_history
 
@@ -42,7 +42,7 @@ def history_pomdp(
     return through_states(Problem(process, perturbed_class(optimal_q(process), functions, dice)))
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="history-pomdp",
     summary="A POMDP whose context is the whole history",
     source="Example 2",

@@ -9,7 +9,7 @@ from olive_verified.bellman.factorization import Factorization, factorizations
 from olive_verified.errors import InputError
 from olive_verified.models.building import Dice, check_room, ratios, size
 from olive_verified.models.linear import LinearModel, linear_class, numbers_per_level
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import mdp
 
@@ -89,7 +89,7 @@ def linear_complete_mdp(
     )
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="linear-complete",
     summary="Linear Bellman completeness, in an MDP that is not linear",
     source="Slides, example 1",

@@ -5,7 +5,7 @@ import numpy as np
 from olive_verified.models.building import Dice, check_room, level_of, ratios, size
 from olive_verified.models.classes import hopeful_class
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import numbered
 from olive_verified.processes.process import Process
@@ -54,7 +54,7 @@ def combination_lock(
     return through_states(Problem(process, table))
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="combination-lock",
     summary="A lock on which OLIVE has (H - 1)·M + 1 learning rounds",
     source="Theorem 1's bound on the rounds",

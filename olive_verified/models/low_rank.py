@@ -11,7 +11,7 @@ from olive_verified.functions.optimal import optimal_q
 from olive_verified.models.building import Dice, check_room, ratios, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.model import Model
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import mdp
 
@@ -73,7 +73,7 @@ def low_rank_factors(
         nu, leads_to = np.tensordot(choices, to_factor), to_state
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="low-rank",
     summary="An MDP with a transition matrix of low rank",
     source="Proposition 3",

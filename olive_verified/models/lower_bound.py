@@ -11,8 +11,8 @@ from olive_verified.functions.optimal import optimal_q
 from olive_verified.functions.table import Table
 from olive_verified.models.building import Dice, bias, check_room, level_of, ratios, size
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.models.registry import ZooEntry
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.level import Level
 from olive_verified.processes.markov import numbered
@@ -79,7 +79,7 @@ def _checked(best: object, horizon: int, bandits: int, actions: int) -> Indices:
             f"its shape is {given.shape}",
             f"Give {horizon} lists, one for each level, of {bandits} actions.",
         )
-    checked = [whole(action, "best", least=0, most=actions - 1) for action in given.flat]
+    checked = [parse_integer(action, "best", least=0, most=actions - 1) for action in given.flat]
     return np.reshape(checked, given.shape)
 
 
@@ -101,7 +101,7 @@ def _level(after_waiting: Array, chance: Array, last: bool, exact: bool) -> Leve
     )
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="lower-bound",
     summary="A layered MDP with a bandit in almost every state",
     source="Theorem 5",

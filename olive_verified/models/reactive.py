@@ -2,7 +2,7 @@
 
 from olive_verified.models.hidden import reactive_model
 from olive_verified.models.model import Model
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 
 
 def reactive_pomdp(
@@ -22,7 +22,7 @@ def reactive_pomdp(
     return reactive_model(states, observations, actions, horizon, functions, seed, exact=exact)
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="reactive-pomdp",
     summary="A POMDP whose context is the latest observation",
     source="Proposition 4",

@@ -11,9 +11,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.models.model import Model
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 
 _OPTIONS = ("horizon", "functions", "seed", "exact")
@@ -21,7 +21,7 @@ _OPTIONS = ("horizon", "functions", "seed", "exact")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class ZooEntry:
     """One line of the zoo."""
 
     name: str
@@ -49,21 +49,21 @@ class Entry:
 
 
 @cache
-def zoo() -> Mapping[str, Entry]:
+def zoo() -> Mapping[str, ZooEntry]:
     """The built-in models by name, in alphabetical order."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, ZooEntry] = {}
     for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
         module = importlib.import_module(f"{__package__}.{found.name}")
-        entries |= {item.name: item for item in vars(module).values() if isinstance(item, Entry)}
+        entries |= {item.name: item for item in vars(module).values() if isinstance(item, ZooEntry)}
     return MappingProxyType(dict(sorted(entries.items())))
 
 
-def entry(name: str) -> Entry:
+def entry(name: str) -> ZooEntry:
     """The model called `name`. Letter case does not matter, and `_` stands for `-`."""
     spelling = name.strip().lower().removeprefix("zoo:").replace("_", "-")
     if spelling not in zoo():
         hint = f"{_suggestion(spelling, zoo())}The models are {', '.join(zoo())}."
-        raise InputError("zoo", f"there is no model called {shown(name)}", hint)
+        raise InputError("zoo", f"there is no model called {short_repr(name)}", hint)
     return zoo()[spelling]
 
 
@@ -95,19 +95,19 @@ def from_zoo(
         ("horizon", horizon, problem.process.horizon),
         ("functions", functions, len(problem.table)),
     ):
-        if wanted is not None and whole(wanted, option) != found:
+        if wanted is not None and parse_integer(wanted, option) != found:
             raise InputError(option, f"this model fixes it at {found:,}", f"Leave out --{option}.")
     return problem
 
 
-def _known(chosen: Entry, arguments: Mapping[str, object]) -> dict[str, object]:
+def _known(chosen: ZooEntry, arguments: Mapping[str, object]) -> dict[str, object]:
     for key in arguments:
         if key in _OPTIONS:
             raise InputError(key, "it is an option, not an argument of the model", f"Use --{key}.")
         if key not in chosen.arguments:
             takes = ", ".join(chosen.arguments) or "none"
             hint = f"{_suggestion(str(key), chosen.arguments)}It takes {takes}."
-            raise InputError("--env-arg", f"{chosen.name} has no argument {shown(key)}", hint)
+            raise InputError("--env-arg", f"{chosen.name} has no argument {short_repr(key)}", hint)
     return dict(arguments)
 
 

@@ -7,8 +7,8 @@ from olive_verified.errors import InputError
 from olive_verified.models.building import Dice, check_room, size
 from olive_verified.models.linear import LinearModel, linear_class, numbers_per_level
 from olive_verified.models.low_rank import low_rank_factors
-from olive_verified.models.registry import Entry
-from olive_verified.numbers import whole
+from olive_verified.models.registry import ZooEntry
+from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import mdp
 
@@ -29,7 +29,7 @@ def sparse_linear_mdp(
     Each function uses at most s features, and Q* is one of them. The Q-type rank can be D.
     """
     dimension, states = size(dimension, "dimension"), size(states, "states")
-    sparsity, actions = whole(sparsity, "sparsity"), size(actions, "actions")
+    sparsity, actions = parse_integer(sparsity, "sparsity"), size(actions, "actions")
     horizon, functions = size(horizon, "horizon"), size(functions, "functions")
     if sparsity > dimension:
         raise InputError("sparsity", f"there are only {dimension} features", "Lower it.")
@@ -69,7 +69,7 @@ def sparse_linear_mdp(
     )
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="sparse-linear",
     summary="A linear MDP that a few of many features drive",
     source="Slides, example 2",

@@ -4,7 +4,7 @@ from olive_verified.functions.optimal import optimal_q
 from olive_verified.models.building import Dice, check_room, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import mdp
 
@@ -38,7 +38,7 @@ def tabular_mdp(
     return through_states(Problem(process, perturbed_class(optimal_q(process), functions, dice)))
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="tabular",
     summary="A random MDP whose states are the contexts",
     source="Proposition 2",

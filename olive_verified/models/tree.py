@@ -6,8 +6,8 @@ from olive_verified.arrays import Array, numeric
 from olive_verified.functions.table import Table
 from olive_verified.models.building import Dice, bias, check_room, level_of, ratios, size
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.models.registry import ZooEntry
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.level import Level
 from olive_verified.processes.markov import numbered
@@ -33,7 +33,7 @@ def tree_mdp(
     choices = actions * (leaves - 1) // (actions - 1)
     check_room(dynamics=choices + leaves, functions=leaves * choices, exact=exact)
     dice = Dice(seed, exact=exact)
-    best = whole(
+    best = parse_integer(
         dice.rng.integers(leaves) if best is None else best, "best", least=0, most=leaves - 1
     )
     means = ratios([1], 2, exact=exact) + numeric([0, bias(gap, "gap")], "gap", exact=exact)
@@ -69,7 +69,7 @@ def _leaves(chance: Array, exact: bool) -> Level:
     )
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="tree",
     summary="A complete tree with one better leaf",
     source="Proposition 1",

@@ -2,7 +2,7 @@
 
 from olive_verified.models.hidden import reactive_model
 from olive_verified.models.model import Model
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 
 
 def unified_model(
@@ -24,7 +24,7 @@ def unified_model(
     )
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="unified",
     summary="A POMDP whose dynamics depend on the observation too",
     source="Proposition 9",

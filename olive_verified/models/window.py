@@ -4,7 +4,7 @@ from olive_verified.models.building import Dice, check_room, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.hidden import checked_sizes, random_pomdp, valid_function
 from olive_verified.models.model import Model, through_states
-from olive_verified.models.registry import Entry
+from olive_verified.models.registry import ZooEntry
 from olive_verified.problem import Problem
 from olive_verified.processes.memory import with_window
 
@@ -41,7 +41,7 @@ def window_pomdp(
     return through_states(Problem(process, table))
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="window-pomdp",
     summary="A POMDP whose context is the last few observations",
     source="Example 3",

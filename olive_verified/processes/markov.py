@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from olive_verified.arrays import Array, element, numeric, zeros
 from olive_verified.errors import InputError
-from olive_verified.numbers import simple_fraction, whole
+from olive_verified.numbers import parse_integer, simple_fraction
 from olive_verified.processes.level import Level, Outcomes, Views
 from olive_verified.processes.process import MAX_HORIZON, Process
 
@@ -93,7 +93,7 @@ def _stationary(
     horizon: int,
     exact: bool,
 ) -> Process:
-    horizon = whole(horizon, "horizon", most=MAX_HORIZON)
+    horizon = parse_integer(horizon, "horizon", most=MAX_HORIZON)
     level = level_from_arrays(
         model_array(transition, "transition", exact=exact),
         model_array(reward, "reward", exact=exact),

@@ -10,7 +10,7 @@ import numpy as np
 
 from olive_verified.arrays import Indices
 from olive_verified.errors import InputError
-from olive_verified.numbers import whole
+from olive_verified.numbers import parse_integer
 from olive_verified.processes.level import Level, Outcomes, Views, distinct
 from olive_verified.processes.memory_size import sizes
 from olive_verified.processes.process import Process
@@ -44,7 +44,7 @@ def with_history(process: Process, *, rewards: bool = True) -> Process:
 
 def with_window(process: Process, width: int) -> Process:
     """Example 3: the context is the last `width` observations."""
-    kept = whole(width, "width") - 1
+    kept = parse_integer(width, "width") - 1
 
     def remember(seen: Memory, action: str, reward: object) -> Memory:
         return seen[-kept:] if kept else ()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from olive_verified.arrays import Array, like, numeric, scalar, slack, zeros
-from olive_verified.errors import InputError, shown
+from olive_verified.arrays import Array, in_arithmetic_of, numeric, scalar, slack, zeros
+from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import MAX_DIGITS, Number, NumberLike, approximately, rational
 from olive_verified.processes.process import Process, possible_outcomes
 
@@ -60,7 +60,7 @@ def _richest_path(process: Process, totals: list[Array]) -> str:
         best = outcomes[np.argmax(level.reward[outcomes] + later[level.next_state[outcomes]])]
         action = process.actions[level.outcomes.owner[best] % level.actions]
         pay = approximately(scalar(level.reward[best]))
-        steps.append(f"{shown(level.states[state])} by {shown(action)} ({pay})")
+        steps.append(f"{short_repr(level.states[state])} by {short_repr(action)} ({pay})")
         state = level.next_state[best]
     return ", ".join(steps if len(steps) <= 8 else [*steps[:4], "...", *steps[-3:]])
 
@@ -75,7 +75,8 @@ def _violation(process: Process) -> InputError | None:
                 row, action = divmod(level.outcomes.owner[outcome], level.actions)
                 state = level.states[level.state[np.argmax(level.row == row)]]
                 return InputError(
-                    f"levels[{h}], state {shown(state)}, action {shown(process.actions[action])}",
+                    f"levels[{h}], state {short_repr(state)}, "
+                    f"action {short_repr(process.actions[action])}",
                     f"the reward {approximately(scalar(level.reward[outcome]))} is negative",
                     "Add a constant to all the rewards of this level.",
                 )
@@ -127,8 +128,8 @@ def bounded(process: Process) -> tuple[Process, Units]:
 def discounted(process: Process, discount: NumberLike) -> Process:
     """`process` with the rewards of level h weighted by `discount` to the power h."""
     if not 0 <= (written := rational(discount, "discount")) <= 1:
-        raise InputError("discount", f"{shown(discount)} is outside [0, 1]", "Correct it.")
-    factor = like(process.start, written)
+        raise InputError("discount", f"{short_repr(discount)} is outside [0, 1]", "Correct it.")
+    factor = in_arithmetic_of(process.start, written)
     if factor == 1:
         return process
     digits = math.log10(written.denominator)

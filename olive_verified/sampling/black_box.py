@@ -7,12 +7,12 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask
-from olive_verified.errors import InputError, one_of, shown
-from olive_verified.numbers import NumberLike, approximately, rational, whole
+from olive_verified.errors import InputError, one_of, short_repr
+from olive_verified.numbers import NumberLike, approximately, parse_integer, rational
 from olive_verified.processes.process import MAX_HORIZON
 from olive_verified.processes.rewards import Units
 from olive_verified.sampling.batch import Actor, Batch, Steps
-from olive_verified.sampling.copies import Answer, copies_of
+from olive_verified.sampling.gym_envs import StepResult, copies_of
 
 Truncation = Literal["error", "terminate"]
 
@@ -40,11 +40,13 @@ class BlackBox:
         truncation: Truncation = "error",
     ) -> None:
         self.environment = environment
-        self.horizon = whole(horizon, "horizon", most=MAX_HORIZON)
+        self.horizon = parse_integer(horizon, "horizon", most=MAX_HORIZON)
         scale = rational(reward_scale, "reward_scale")
         if not 1e-300 < scale < 1e300:
             raise InputError(
-                "reward_scale", f"{shown(reward_scale)} is not allowed", "Give a positive number."
+                "reward_scale",
+                f"{short_repr(reward_scale)} is not allowed",
+                "Give a positive number.",
             )
         self.units = Units(float(scale), 0.0)
         one_of(truncation, "truncation", get_args(Truncation))
@@ -119,7 +121,7 @@ class Interaction:
                 actions[live] = self._rng.integers(copies.actions, size=len(live))
             elif policy is not None:
                 actions[live] = policy.act(h, context)
-            answer = Answer(*(column[live] for column in copies.step(actions)))
+            answer = StepResult(*(column[live] for column in copies.step(actions)))
             reward = answer.reward / float(self.box.units.scale)
             total += reward
             self._check_rewards(reward, total, first + live, h)
@@ -140,7 +142,7 @@ class Interaction:
         for value in seen[(seen < numbers.start) | (seen >= numbers.stop)][:1]:
             raise InputError(
                 "the environment",
-                f"the observation {shown(value)} is outside its observation space",
+                f"the observation {short_repr(value)} is outside its observation space",
                 f"That runs from {numbers.start} to {numbers.stop - 1}.",
             )
         return np.asarray(seen - numbers.start, dtype=np.intp)
@@ -164,7 +166,7 @@ class Interaction:
             "Wrap the environment so that it is, as with TransformReward.",
         )
 
-    def _ends(self, answer: Answer, episodes: Indices, level: int) -> Mask:
+    def _ends(self, answer: StepResult, episodes: Indices, level: int) -> Mask:
         if level + 1 == self.box.horizon:
             return np.ones(len(episodes), dtype=bool)
         cut = answer.truncated & ~answer.terminated

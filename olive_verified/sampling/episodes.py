@@ -16,7 +16,7 @@ from olive_verified.sampling.batch import Actor, Batch, Steps
 _CHUNK = 2**15
 
 
-class Episodes:
+class SimulatedEpisodes:
     """Episodes simulated side by side, in chunks, so that memory does not grow with n."""
 
     def __init__(self, process: Process, rng: np.random.Generator) -> None:

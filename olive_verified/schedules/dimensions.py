@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from olive_verified.algebra import BALLS, Algebra, Term
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.schedules.formulas import Formulas
 from olive_verified.schedules.paper import PAPER, formulas_of, paper_schedule
 from olive_verified.schedules.rounding import ceiling
@@ -23,7 +23,7 @@ class Dimensions:
 
     def __init__(self, *, natarajan: NumberLike, pseudo_dimension: NumberLike) -> None:
         for name, value in {"natarajan": natarajan, "pseudo_dimension": pseudo_dimension}.items():
-            object.__setattr__(self, name, whole(value, name, least=0))
+            object.__setattr__(self, name, parse_integer(value, name, least=0))
 
 
 @dataclass(frozen=True, kw_only=True)

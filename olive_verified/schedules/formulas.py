@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 
 from olive_verified.algebra import Algebra, Term
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import NumberLike, in_open_unit_interval, rational
 
 
@@ -40,7 +40,9 @@ class Constants:
             value = rational(given, field.name)
             if not Fraction(1, 10**9) <= value <= 10**9:
                 raise InputError(
-                    field.name, f"{shown(given)} is not allowed", "Give a number from 1e-9 to 1e9."
+                    field.name,
+                    f"{short_repr(given)} is not allowed",
+                    "Give a number from 1e-9 to 1e9.",
                 )
             object.__setattr__(self, field.name, value)
 

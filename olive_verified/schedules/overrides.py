@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from olive_verified.errors import InputError, shown
-from olive_verified.numbers import NumberLike, non_negative, whole
+from olive_verified.errors import InputError, short_repr
+from olive_verified.numbers import NumberLike, non_negative, parse_integer
 from olive_verified.schedules.schedule import Schedule
 
 
@@ -23,13 +23,13 @@ class Overrides:
         self.changes: dict[str, Any] = {}
         for name, value in {"n_est": n_est, "n_eval": n_eval, "n": n}.items():
             if value is not None:
-                self.changes[name] = whole(value, name)
+                self.changes[name] = parse_integer(value, name)
         for name, value in {"phi": phi, "stop_threshold": stop_threshold}.items():
             if value is not None:
                 self.changes[name] = non_negative(value, name)
                 if self.changes[name] > 10**9:
                     raise InputError(
-                        name, f"{shown(value)} is beyond the limit of 1e9", "Lower it."
+                        name, f"{short_repr(value)} is beyond the limit of 1e9", "Lower it."
                     )
 
     def applied(self, schedule: Schedule) -> Schedule:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from olive_verified.algebra import Term
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import NumberLike, non_negative
 from olive_verified.schedules.schedule import Schedule
 from olive_verified.schedules.sizes import Sizes
@@ -56,6 +56,6 @@ def _bounded(value: NumberLike | None, place: str, most: int) -> Fraction:
     number = non_negative(0 if value is None else value, place)
     if number > most:
         raise InputError(
-            place, f"{shown(value)} is above {most}", f"Give a number from 0 to {most}."
+            place, f"{short_repr(value)} is above {most}", f"Give a number from 0 to {most}."
         )
     return number

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from olive_verified.errors import InputError, shown, warn
-from olive_verified.numbers import NumberLike, in_open_unit_interval, non_negative, whole
+from olive_verified.errors import InputError, short_repr, warn
+from olive_verified.numbers import NumberLike, in_open_unit_interval, non_negative, parse_integer
 from olive_verified.schedules.formulas import least_zeta
 
 # Together these keep φ above 1e-302, so that it survives as a float.
@@ -43,7 +43,7 @@ class Sizes:
             "horizon": _size(horizon, "horizon"),
             "actions": _size(actions, "actions"),
             "rank": _size(rank, "rank"),
-            "functions": whole(functions, "functions"),
+            "functions": parse_integer(functions, "functions"),
             "epsilon": _epsilon(epsilon),
             "delta": in_open_unit_interval(delta, "delta"),
         }
@@ -55,10 +55,10 @@ class Sizes:
 
 
 def _size(value: NumberLike, place: str) -> int:
-    size = whole(value, place)
+    size = parse_integer(value, place)
     if size > 10**MAX_SIZE_DIGITS:
         raise InputError(
-            place, f"{shown(value)} is beyond the limit of 1e{MAX_SIZE_DIGITS}", "Lower it."
+            place, f"{short_repr(value)} is beyond the limit of 1e{MAX_SIZE_DIGITS}", "Lower it."
         )
     return size
 
@@ -67,7 +67,9 @@ def _epsilon(value: NumberLike) -> Fraction:
     epsilon = in_open_unit_interval(value, "epsilon")
     if epsilon * 10**MAX_EPSILON_DIGITS < 1:
         raise InputError(
-            "epsilon", f"{shown(value)} is below the limit of 1e-{MAX_EPSILON_DIGITS}", "Raise it."
+            "epsilon",
+            f"{short_repr(value)} is below the limit of 1e-{MAX_EPSILON_DIGITS}",
+            "Raise it.",
         )
     return epsilon
 

@@ -7,10 +7,10 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
-from olive_verified.errors import InputError, UndecidedError, shown, warn
+from olive_verified.errors import InputError, UndecidedError, short_repr, warn
 from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.sources import Origin
-from olive_verified.sweeps.work import Answer, Task, described, perform
+from olive_verified.sweeps.work import RunResult, Task, described, perform
 
 CONNECT_SECONDS = 10
 
@@ -25,16 +25,18 @@ def connected(address: str) -> Iterator[Any]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
         hint = "Write it as tcp://HOST:PORT."
-        raise InputError("scheduler", f"{shown(address)} is no address ({error})", hint) from None
+        raise InputError(
+            "scheduler", f"{short_repr(address)} is no address ({error})", hint
+        ) from None
     except OSError:
-        raise UndecidedError(f"no Dask scheduler answers at {shown(address)}") from None
+        raise UndecidedError(f"no Dask scheduler answers at {short_repr(address)}") from None
     try:
         yield client
     finally:
         client.close()
 
 
-def on_cluster(tasks: Iterator[Task], client: Any) -> Generator[Answer, None, None]:
+def on_cluster(tasks: Iterator[Task], client: Any) -> Generator[RunResult, None, None]:
     """The answers as they come. The scheduler gives a lost worker's tasks to the others."""
     try:
         yield from _answers(tasks, client)
@@ -44,7 +46,7 @@ def on_cluster(tasks: Iterator[Task], client: Any) -> Generator[Answer, None, No
         ) from None
 
 
-def _answers(tasks: Iterator[Task], client: Any) -> Iterator[Answer]:
+def _answers(tasks: Iterator[Task], client: Any) -> Iterator[RunResult]:
     finished = required("distributed").as_completed(loop=client.loop)
     underway: dict[Any, Task] = {}
     files: dict[Origin, Any] = {}
@@ -71,7 +73,7 @@ def _answers(tasks: Iterator[Task], client: Any) -> Iterator[Answer]:
         except CancelledError:
             raise
         except Exception as error:  # It killed several workers, or one lacks this package.
-            answer = Answer(task, trouble=described(error))
+            answer = RunResult(task, trouble=described(error))
         yield answer
         start_more()
 

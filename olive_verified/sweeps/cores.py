@@ -10,12 +10,12 @@ from contextlib import closing
 from warnings import catch_warnings, filterwarnings
 
 from olive_verified.sweeps.extras import required
-from olive_verified.sweeps.work import Answer, Task, perform
+from olive_verified.sweeps.work import RunResult, Task, perform
 
 MAX_JOBS = 1024
 
 
-def on_cores(tasks: Iterator[Task], jobs: int) -> Generator[Answer, None, None]:
+def on_cores(tasks: Iterator[Task], jobs: int) -> Generator[RunResult, None, None]:
     """The answers as they come. With one job, this process does the work."""
     if jobs == 1:
         yield from map(perform, tasks)
@@ -41,10 +41,10 @@ def on_cores(tasks: Iterator[Task], jobs: int) -> Generator[Answer, None, None]:
                 try:
                     yield from _in_processes([task], jobs)
                 except BrokenExecutor:
-                    yield Answer(task, trouble="its process died, perhaps for want of memory")
+                    yield RunResult(task, trouble="its process died, perhaps for want of memory")
 
 
-def _in_processes(tasks: Iterable[Task], jobs: int) -> Generator[Answer, None, None]:
+def _in_processes(tasks: Iterable[Task], jobs: int) -> Generator[RunResult, None, None]:
     joblib = required("joblib")
     with joblib.parallel_config("loky", initializer=_serve, initargs=(os.getpid(),)):
         pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.files import read_text
 from olive_verified.formats.document import Node, parse
-from olive_verified.numbers import approximately, whole
+from olive_verified.numbers import approximately, parse_integer
 from olive_verified.sweeps import options
 from olive_verified.sweeps.options import DEFAULTS, OPTIONS, PROBLEM_OPTIONS, USERS, Reader
 from olive_verified.sweeps.sources import Origin, Variant
@@ -51,7 +51,7 @@ class Cell:
         changed = {k: v for k, v in self.settings.items() if v != DEFAULTS.get(k)}
         settings = json.loads(self.variant.env_args) | changed
         return " ".join(
-            [self.variant.origin.name, *(f"{k}={shown(v)}" for k, v in settings.items())]
+            [self.variant.origin.name, *(f"{k}={short_repr(v)}" for k, v in settings.items())]
         )
 
 
@@ -71,7 +71,7 @@ def cells_of(grid: GridLike) -> dict[Cell, list[int]]:
 def _blocks_in(document: Node) -> list[Node]:
     version = document.members().get("format")
     if version is not None and version.value != FORMAT:
-        raise version.error(f"it is {shown(version.value)}", f"This release reads {FORMAT!r}.")
+        raise version.error(f"it is {short_repr(version.value)}", f"This release reads {FORMAT!r}.")
     return document.keyed("key", ["format", "blocks"])["blocks"].items()
 
 
@@ -105,7 +105,7 @@ class _Block:
     def __init__(self, node: Node) -> None:
         self.given = node.keyed("key", ["problem"], [*OPTIONS, "env_args", "seed", "runs"])
         self.seed: int = self._single("seed", options.seed_of, 0)
-        self.runs: int = self._single("runs", whole, 1)
+        self.runs: int = self._single("runs", parse_integer, 1)
         arguments = self.given["env_args"].members() if "env_args" in self.given else {}
         self.arguments = {name: _alternatives(arguments[name]) for name in sorted(arguments)}
         self.axes = {

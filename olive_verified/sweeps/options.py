@@ -9,21 +9,21 @@ from olive_verified.algorithms.classes import ClassName
 from olive_verified.algorithms.elimination import Rule
 from olive_verified.algorithms.methods import Algorithm
 from olive_verified.algorithms.runner import Sampler
-from olive_verified.errors import InputError, one_of, shown
-from olive_verified.numbers import in_open_unit_interval, non_negative, whole
+from olive_verified.errors import InputError, one_of, short_repr
+from olive_verified.numbers import in_open_unit_interval, non_negative, parse_integer
 
 Reader = Callable[[object, str], Any]
 """From a user's value and its place to the one spelling that identifies it."""
 
 MAX_SEED = 2**64 - 1
 
-seed_of: Reader = partial(whole, least=0, most=MAX_SEED)
+seed_of: Reader = partial(parse_integer, least=0, most=MAX_SEED)
 
 
 def text_of(value: object, place: str) -> str:
     """`value`, which must be text."""
     if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise InputError(place, f"{shown(value)} is not a name", "Give some text.")
+        raise InputError(place, f"{short_repr(value)} is not a name", "Give some text.")
     return str(value)
 
 
@@ -36,8 +36,8 @@ def _choice(*choices: str) -> Reader:
 
 
 PROBLEM_OPTIONS: dict[str, Reader] = {
-    "horizon": whole,
-    "functions": whole,
+    "horizon": parse_integer,
+    "functions": parse_integer,
     "context": text_of,
     "discount": non_negative,
     "problem_seed": seed_of,
@@ -51,17 +51,17 @@ RUN_OPTIONS: dict[str, Reader] = {
     "sampler": _choice(*get_args(Sampler)),
     "epsilon": in_open_unit_interval,
     "delta": in_open_unit_interval,
-    "rank": whole,
+    "rank": parse_integer,
     "zeta": non_negative,
     "theta": non_negative,
     "eta": non_negative,
     "version_space": _choice(*get_args(Rule)),
-    "n_est": whole,
-    "n_eval": whole,
-    "n": whole,
+    "n_est": parse_integer,
+    "n_eval": parse_integer,
+    "n": parse_integer,
     "phi": non_negative,
     "stop_threshold": non_negative,
-    "max_rounds": whole,
+    "max_rounds": parse_integer,
     "time_limit": non_negative,
     "max_hours": non_negative,
 }

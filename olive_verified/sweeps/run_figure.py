@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from olive_verified.errors import InputError, shown
-from olive_verified.numbers import rational, whole
+from olive_verified.errors import InputError, short_repr
+from olive_verified.numbers import parse_integer, rational
 from olive_verified.sweeps.axes import Scale, label
 
 FORMAT = "olive.run/1"
@@ -29,7 +29,7 @@ class Trace:
     def of(cls, record: Mapping[str, Any]) -> "Trace":
         """From the keys of `run --json`."""
         if record["format"] != FORMAT:
-            raise ValueError(f"this release reads {FORMAT}, not {shown(record['format'])}")
+            raise ValueError(f"this release reads {FORMAT}, not {short_repr(record['format'])}")
         rounds = record["rounds"]
         counts = [record["class_size"], *(step["survivors"] for step in rounds)]
         errors = [[_real(error) for error in step["self_errors"]] for step in rounds]
@@ -49,7 +49,7 @@ def _real(value: object) -> float:
 
 
 def _count(value: object, most: int | None = None) -> int | None:
-    return None if value is None else whole(value, "a count", least=0, most=most)
+    return None if value is None else parse_integer(value, "a count", least=0, most=most)
 
 
 def traces_in(text: str, place: str) -> list[Trace]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from olive_verified.errors import InputError, UndecidedError, shown, warn
+from olive_verified.errors import InputError, UndecidedError, short_repr, warn
 from olive_verified.files import read_bytes, text_in, write_atomically
 from olive_verified.sweeps import rows
 from olive_verified.sweeps.extras import required
@@ -50,7 +50,7 @@ class _Sheet:
         self._lines = self._read()
         header = [name.strip() for name in next(self._lines, () if text.strip() else COLUMNS)]
         if missing := [name for name in COLUMNS if name not in header]:
-            cause = f"it lacks a sweep's column {shown(missing[0])}"
+            cause = f"it lacks a sweep's column {short_repr(missing[0])}"
             if "format" in missing or "run_id" in missing:
                 cause = "it is not the file of a sweep"
             raise InputError(place, cause, "It was left as it is. Name another file.")
@@ -75,7 +75,8 @@ class _Sheet:
             if _is_run(fields) and fields["format"] != FORMAT:
                 raise InputError(
                     f"{self._place}: line {self._reader.line_num}",
-                    f"its format is {shown(fields['format'])}, and this release reads {FORMAT!r}",
+                    f"its format is {short_repr(fields['format'])}, "
+                    f"and this release reads {FORMAT!r}",
                     "Upgrade, or name another file.",
                 )
             if _is_run(fields):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from statistics import median_low
 from typing import Any
 
-from olive_verified.errors import InputError, shown, warn
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.formats.document import suggestion
 from olive_verified.numbers import rational
 from olive_verified.sweeps.axes import Scale, label
@@ -54,7 +54,9 @@ def draw_sweep(
     panels = figure.subplots(1, len(columns), squeeze=False)[0]
     for panel, column in zip(panels, columns, strict=True):
         if not _numbers(rows, column):
-            raise InputError("y", f"no row has a number for {shown(column)}", "Choose another.")
+            raise InputError(
+                "y", f"no row has a number for {short_repr(column)}", "Choose another."
+            )
         positions = _positions(panel, x, [row[x] for row in rows])
         handles = _draw(panel, column, list(lines.values()), positions)
     names = [label(name) for name in lines]
@@ -99,7 +101,7 @@ def _column(name: str, rows: list[Row], place: str) -> str:
     """An argument of the model may go without `env.`, unless a column in use has its name."""
     spellings = [n for n in (name, name.replace("-", "_"), f"env.{name}") if n in rows[0]]
     if not spellings:
-        raise InputError(place, f"there is no column {shown(name)}", suggestion(name, rows[0]))
+        raise InputError(place, f"there is no column {short_repr(name)}", suggestion(name, rows[0]))
     return max(spellings, key=lambda known: any(row[known] is not None for row in rows))
 
 
@@ -109,7 +111,7 @@ def _selected(rows: list[Row], where: Mapping[str, object]) -> list[Row]:
         wanted = (None,) if value in (None, "") else (value, _comparable(value))
         if not (kept := [row for row in rows if row[column] in wanted]):
             known = sorted({_spelt(row[column]) for row in rows})
-            cause = f"no row has {shown(value)} for {name}"
+            cause = f"no row has {short_repr(value)} for {name}"
             raise InputError("where", cause, suggestion(str(value), known))
         rows = kept
     return rows
@@ -166,7 +168,7 @@ def _order(value: Any) -> tuple[bool, Any]:
 
 
 def _spelt(value: object) -> str:
-    return "default" if value is None else value if isinstance(value, str) else shown(value)
+    return "default" if value is None else value if isinstance(value, str) else short_repr(value)
 
 
 def _positions(panel: Any, x: str, values: list[Any]) -> dict[Any, float]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from olive_verified.errors import InputError, warn
-from olive_verified.numbers import whole
+from olive_verified.numbers import parse_integer
 from olive_verified.sweeps.cluster import connected, on_cluster
 from olive_verified.sweeps.cores import MAX_JOBS, on_cores
 from olive_verified.sweeps.extras import required
@@ -16,7 +16,7 @@ from olive_verified.sweeps.options import text_of
 from olive_verified.sweeps.rows import run_id
 from olive_verified.sweeps.sources import Origin, loaded
 from olive_verified.sweeps.store import Store, opened
-from olive_verified.sweeps.work import REFUSED, Answer, Task
+from olive_verified.sweeps.work import REFUSED, RunResult, Task
 
 _TASK_SECONDS = 0.5
 _MOST_SEEDS = 200
@@ -58,7 +58,11 @@ def sweep(
     if scheduler is not None and jobs is not None:
         raise InputError("jobs", "a cluster has its own workers", "Leave out --jobs.")
     required("threadpoolctl")
-    cores = required("joblib").cpu_count() if jobs is None else whole(jobs, "jobs", most=MAX_JOBS)
+    cores = (
+        required("joblib").cpu_count()
+        if jobs is None
+        else parse_integer(jobs, "jobs", most=MAX_JOBS)
+    )
     cells = cells_of(grid)
     _check_problems(cells)
     ids = [run_id(cell.key, seed) for cell, seeds in cells.items() for seed in seeds]
@@ -128,7 +132,7 @@ class _Tasks:
         self._cells, self._store = cells, store
         self._sizes: dict[str, int] = {}
 
-    def learn_pace(self, answer: Answer) -> None:
+    def learn_pace(self, answer: RunResult) -> None:
         size = _TASK_SECONDS * len(answer.task.seeds) / max(answer.seconds, 1e-6)
         self._sizes[answer.task.cell.key] = max(1, min(int(size), _MOST_SEEDS))
 
@@ -148,7 +152,7 @@ class _Notes:
     def __init__(self) -> None:
         self._seen: dict[str, set[str]] = {REFUSED: set(), "unfinished": set()}
 
-    def take(self, answer: Answer) -> None:
+    def take(self, answer: RunResult) -> None:
         reasons = [(REFUSED, row["message"]) for row in answer.rows if row["status"] == REFUSED]
         if answer.trouble:
             reasons.append(("unfinished", answer.trouble))

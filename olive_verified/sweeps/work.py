@@ -11,7 +11,7 @@ from typing import Any
 from olive_verified import __version__
 from olive_verified.algorithms import Run, Status, run
 from olive_verified.bellman import analyze
-from olive_verified.errors import InputError, OliveWarning, UndecidedError, shown
+from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
 from olive_verified.problem import Problem
@@ -38,7 +38,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Answer:
+class RunResult:
     """A row for each seed that finished, and why the others did not."""
 
     task: Task
@@ -47,7 +47,7 @@ class Answer:
     seconds: float = 0
 
 
-def perform(task: Task, content: bytes | None = None) -> Answer:
+def perform(task: Task, content: bytes | None = None) -> RunResult:
     """Run the task. `content` is the problem's file, for a worker that cannot see it."""
     rows: list[Row] = []
     troubles: list[str] = []
@@ -62,12 +62,12 @@ def perform(task: Task, content: bytes | None = None) -> Answer:
                 _run_seeds(task, content, rows, troubles)
         except Exception as error:  # One cell must not end the sweep.
             troubles.append(described(error))
-    return Answer(task, rows, next(iter(troubles), None), time.perf_counter() - start)
+    return RunResult(task, rows, next(iter(troubles), None), time.perf_counter() - start)
 
 
 def described(error: BaseException) -> str:
     """Why work is unfinished."""
-    text = shown(error, 300)
+    text = short_repr(error, 300)
     return text if isinstance(error, UndecidedError) else f"{type(error).__name__}: {text}"
 
 

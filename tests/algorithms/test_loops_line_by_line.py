@@ -17,7 +17,7 @@ from olive_verified.algorithms.olive import olive, oliver
 from olive_verified.algorithms.outcome import Record
 from olive_verified.functions import estimators
 from olive_verified.sampling.batch import Steps
-from olive_verified.sampling.flows import Expectations
+from olive_verified.sampling.counts import Expectations
 from olive_verified.schedules.overrides import Overrides
 
 SCHEDULE = ov.Schedule(

@@ -9,7 +9,7 @@ import pytest
 import olive_verified as ov
 from olive_verified.processes.laws import Laws
 from olive_verified.sampling import episodes, multinomial
-from olive_verified.sampling.flows import Counts, Expectations
+from olive_verified.sampling.counts import Counts, Expectations
 
 
 class Scripted:

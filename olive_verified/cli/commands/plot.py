@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from olive_verified.cli.output import JsonFlag, emit, say
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 
 
 def command(
@@ -39,7 +39,7 @@ def command(
     for text in where or []:
         name, equals, value = text.partition("=")
         if not equals or name.strip() in conditions:
-            cause = f"{shown(text)} is not NAME=VALUE with a new name"
+            cause = f"{short_repr(text)} is not NAME=VALUE with a new name"
             raise InputError("--where", cause, "Try schedule=tight.")
         conditions[name.strip()] = value
     columns = [name.strip() for text in y or [] for name in text.split(",")]

@@ -8,7 +8,7 @@ import typer
 from olive_verified.cli.output import JsonFlag, emit, say, table
 
 if TYPE_CHECKING:
-    from olive_verified.models.registry import Entry
+    from olive_verified.models.registry import ZooEntry
 
 
 def command(
@@ -34,7 +34,7 @@ def command(
         _describe(entries[0])
 
 
-def _record(model: "Entry") -> dict[str, object]:
+def _record(model: "ZooEntry") -> dict[str, object]:
     return {
         "name": model.name,
         "summary": model.summary,
@@ -48,7 +48,7 @@ def _record(model: "Entry") -> dict[str, object]:
     }
 
 
-def _describe(model: "Entry") -> None:
+def _describe(model: "ZooEntry") -> None:
     say(f"zoo:{model.name} ({model.source})\n\n{inspect.getdoc(model.constructor)}\n")
     if model.finite:
         rows = [

@@ -7,7 +7,7 @@ from typing import Any
 
 from olive_verified.conformance.evidence import Functions
 from olive_verified.conformance.messages import Collect, Message, integer
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 
 FORMAT = "olive.transcript/1"
 MAX_BYTES = 256 * 2**20
@@ -41,7 +41,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Message:
     message: Message = {}
     for key, value in pairs:
         if key in message:
-            raise InputError(shown(key), "the key is repeated", "Keep one.")
+            raise InputError(short_repr(key), "the key is repeated", "Keep one.")
         message[key] = value
     return message
 

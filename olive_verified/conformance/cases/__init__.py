@@ -19,7 +19,7 @@ from olive_verified.conformance.cases import (
     whole_runs,
 )
 from olive_verified.conformance.cases.case import Case
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.document import suggestion
 
 SUITE = 1
@@ -54,7 +54,7 @@ def select(patterns: Sequence[str] = ()) -> list[Case]:
     for pattern in patterns:
         if not any(_matches(case, pattern) for case in CASES):
             hint = suggestion(pattern, (case.id for case in CASES))
-            raise InputError("case", f"none matches {shown(pattern)}", hint)
+            raise InputError("case", f"none matches {short_repr(pattern)}", hint)
     return [case for case in CASES if not patterns or any(_matches(case, p) for p in patterns)]
 
 

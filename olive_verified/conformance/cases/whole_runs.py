@@ -26,7 +26,7 @@ def _untied(q: Array, contexts: int) -> Array:
 def _scene(op: str, name: str, seed: int) -> Scene:
     from olive_verified.functions import Table
     from olive_verified.models import zoo
-    from olive_verified.sampling.flows import Counts
+    from olive_verified.sampling.counts import Counts
 
     model = zoo()[name].constructor(seed=seed)
     process, levels = model.problem.process, model.problem.table.q

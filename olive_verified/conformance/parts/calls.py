@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from olive_verified.arrays import Array
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 
 
 class Subject:
@@ -21,7 +21,9 @@ class Subject:
             parameters = list(inspect.signature(function).parameters.values())
         except (TypeError, ValueError):
             raise InputError(
-                "function", f"{shown(function)} has no parameters to read", "Wrap it in a lambda."
+                "function",
+                f"{short_repr(function)} has no parameters to read",
+                "Wrap it in a lambda.",
             ) from None
         self.wants: list[str] = []
         self._positional: list[str] = []
@@ -33,7 +35,7 @@ class Subject:
                 if parameter.kind is parameter.POSITIONAL_ONLY:
                     self._positional.append(parameter.name)
             elif parameter.default is parameter.empty:
-                raise self._unknown(f"nothing is called {shown(parameter.name)}", offered)
+                raise self._unknown(f"nothing is called {short_repr(parameter.name)}", offered)
         if parameters and not self.wants:
             raise self._unknown("it names no argument", offered)
 
@@ -78,7 +80,7 @@ def difference(answer: Any, expected: Any, axes: list[str], tolerance: float) ->
     form = f"an array indexed [{', '.join(axes)}], of shape {wanted.shape}" if axes else "a number"
     found = numbers_in(answer)
     if found is None:
-        return f"it returned {shown(answer)}, not {form}"
+        return f"it returned {short_repr(answer)}, not {form}"
     if found.shape != wanted.shape:
         if found.size != 1 or wanted.size != 1 or axes:
             return f"it returned the shape {found.shape}, not {form}"

@@ -17,7 +17,7 @@ from olive_verified.conformance.parts.search import (
     checked_tolerance,
     search,
 )
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 
 _LEGEND = {
     "points": "[n, d], one point a row, with the negative of each among them",
@@ -145,7 +145,9 @@ def _points_question(case: Case, slack: float) -> Question | None:
             return _volume_complaint(found.item(), volume, size, mistake, slack)
         matrix, centre = _ellipsoid(answer, size)
         if matrix is None:
-            return f"it returned {shown(answer)}, not a positive definite {size} by {size} matrix"
+            return (
+                f"it returned {short_repr(answer)}, not a positive definite {size} by {size} matrix"
+            )
         if mistake:
             ratios = np.linalg.eigvals(np.linalg.solve(wanted, matrix)).real
             alike = mistake not in _VOLUMES and np.abs(np.log(ratios)).max() <= 4 * slack
@@ -191,7 +193,7 @@ def _slab_question(case: Case, slack: float) -> Question:
     def complaint(answer: Any, mistake: str) -> str | None:
         found = numbers_in(answer)
         if found is None or found.size != 1:
-            return f"it returned {shown(answer)}, not a number"
+            return f"it returned {short_repr(answer)}, not a number"
         volume = math.sqrt(squared_slab_volume(size, beta, mistake))
         return _volume_complaint(found.item(), volume, size, mistake, slack)
 

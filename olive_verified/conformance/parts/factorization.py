@@ -22,7 +22,7 @@ from olive_verified.conformance.parts.search import (
     failure,
     search,
 )
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.loading import load
 from olive_verified.formats.problem_writer import dumps
 from olive_verified.functions.table import Table
@@ -50,7 +50,7 @@ class _Claim:
         factors = _factors(pair, count)
         if factors is None:
             form = f"a pair (nu, xi) of finite arrays of one shape [N, M], where N = {count}"
-            return f"for level {level} it gives {shown(pair)}, not {form}", [0]
+            return f"for level {level} it gives {short_repr(pair)}, not {form}", [0]
         nu, xi = factors
         for rows in blocks(count, count):
             found, wanted = nu[rows] @ xi.T, truth(rows)
@@ -172,7 +172,7 @@ def _own(model: Any) -> tuple[Problem, Model | None]:
     if isinstance(model, str | os.PathLike | Mapping):
         return load(model), None
     raise InputError(
-        "model", f"{shown(model)} is not known", "Give a dict of arrays, a Problem or a path."
+        "model", f"{short_repr(model)} is not known", "Give a dict of arrays, a Problem or a path."
     )
 
 

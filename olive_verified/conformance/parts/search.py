@@ -16,7 +16,7 @@ import numpy as np
 from olive_verified.conformance.parts.calls import Subject, written
 from olive_verified.conformance.parts.cases import Case, Draws, shrunk
 from olive_verified.files import write_atomically
-from olive_verified.numbers import non_negative, whole
+from olive_verified.numbers import non_negative, parse_integer
 
 Folder = str | os.PathLike[str] | None
 
@@ -93,7 +93,7 @@ def checked_tolerance(tolerance: float, place: str = "tolerance") -> float:
 def search(subject: Subject, part: Part, *, examples: int, seed: int, directory: Folder) -> None:
     """Raise `PartFailure` unless `subject` is right on `examples` cases."""
     __tracebackhide__ = True
-    count, draws = whole(examples, "examples"), Draws(whole(seed, "seed", least=0))
+    count, draws = parse_integer(examples, "examples"), Draws(parse_integer(seed, "seed", least=0))
 
     def attempt(case: Case) -> _Trial | None:
         question = part.question(case)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from olive_verified.arrays import Indices, is_exact, zeros
-from olive_verified.errors import InputError, shown
-from olive_verified.formats.cassandra.model import Model
-from olive_verified.numbers import NumberLike, whole
+from olive_verified.errors import InputError, short_repr
+from olive_verified.formats.cassandra.model import CassandraModel
+from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes import memory
 from olive_verified.processes.level import Level, Outcomes, Views, distinct
@@ -20,7 +20,7 @@ NOTHING_SEEN = "start"
 
 
 def problem_of(
-    model: Model, *, horizon: int, context: str | None, discount: NumberLike | None
+    model: CassandraModel, *, horizon: int, context: str | None, discount: NumberLike | None
 ) -> Problem:
     """`model` over `horizon` levels, with its rewards discounted and mapped into Assumption 1."""
     default = "state" if model.observations is None else "history"
@@ -50,12 +50,18 @@ def _parsed(context: str) -> tuple[str, int]:
     match = re.fullmatch(r"(state|history)|window\s*:(.*)", str(context).strip().lower())
     if match is None:
         raise InputError(
-            "context", f"unknown kind {shown(context)}", "Use history, window:W or state."
+            "context", f"unknown kind {short_repr(context)}", "Use history, window:W or state."
         )
-    return (match[1], 0) if match[1] else ("window", whole(match[2], "context, the window's width"))
+    return (
+        (match[1], 0)
+        if match[1]
+        else ("window", parse_integer(match[2], "context, the window's width"))
+    )
 
 
-def _observed_levels(model: Model, observations: Sequence[str], horizon: int) -> list[Level]:
+def _observed_levels(
+    model: CassandraModel, observations: Sequence[str], horizon: int
+) -> list[Level]:
     """Levels whose context is the last observation.
 
     An observation may depend on the action, and a reward on the observation, so it is drawn with
@@ -87,7 +93,7 @@ def _merged(steps: Outcomes) -> Outcomes:
 
 
 def _level(
-    model: Model,
+    model: CassandraModel,
     states: Sequence[str],
     origin: Indices,
     contexts: Sequence[str],

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from olive_verified.arrays import Array, zeros
-from olive_verified.errors import InputError, shown, warn
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.formats.cassandra.statements import Statement, Word
 from olive_verified.formats.document import Numbers, suggestion
-from olive_verified.numbers import Number, whole
+from olive_verified.numbers import Number, parse_integer
 from olive_verified.processes.laws import checked_distribution
 from olive_verified.processes.markov import numbered
 
@@ -41,7 +41,7 @@ class Names:
             return self._index[word.text]
         if word.text == "*":
             return None
-        cause = f"unknown {self.kind} {shown(word.text)}"
+        cause = f"unknown {self.kind} {short_repr(word.text)}"
         if not (self._by_index and _INDEX.fullmatch(word.text)):
             raise word.error(cause, suggestion(word.text, self.names))
         if len(word.text) > 20 or int(word.text) >= len(self):
@@ -57,18 +57,18 @@ def declared(header: Mapping[str, Statement], kind: str) -> Names:
     if not body:
         raise keyword.error(f"there are no {kind}s", "Give a count or names.")
     if len(body) == 1 and _is_numeric(body[0]):
-        return Names(kind, numbered(whole(body[0].text, body[0].place, most=MAX_NAMES)))
-    whole(len(body), f"{keyword.place}, the number of {kind}s", most=MAX_NAMES)
+        return Names(kind, numbered(parse_integer(body[0].text, body[0].place, most=MAX_NAMES)))
+    parse_integer(len(body), f"{keyword.place}, the number of {kind}s", most=MAX_NAMES)
     names: dict[str, None] = {}
     for word in body:
         fraction = _is_numeric(word) and not _INDEX.fullmatch(word.text)
         if fraction or set(word.text) & set("*,;"):
             raise word.error(
-                f"{shown(word.text)} is not a name",
+                f"{short_repr(word.text)} is not a name",
                 "Use letters, digits, - and _, with spaces between names.",
             )
         if word.text in names:
-            raise word.error(f"duplicate {kind} {shown(word.text)}", "Rename one of the two.")
+            raise word.error(f"duplicate {kind} {short_repr(word.text)}", "Rename one of the two.")
         names[word.text] = None
     return Names(kind, list(names))
 
@@ -93,7 +93,7 @@ def discount(header: Mapping[str, Statement], numbers: Numbers) -> Number:
     word = _only_word(header["discount"])
     value = numbers.written(word.text, word.place)
     if not 0 <= value <= 1:
-        raise word.error(f"the discount {shown(word.text)} is outside [0, 1]", "Correct it.")
+        raise word.error(f"the discount {short_repr(word.text)} is outside [0, 1]", "Correct it.")
     return value
 
 
@@ -104,7 +104,7 @@ def sign(header: Mapping[str, Statement]) -> int:
     word = _only_word(header["values"])
     kind = word.text.lower().removesuffix("s")
     if kind not in ("reward", "cost"):
-        raise word.error(f"unknown kind of values {shown(word.text)}", "Write reward or cost.")
+        raise word.error(f"unknown kind of values {short_repr(word.text)}", "Write reward or cost.")
     return 1 if kind == "reward" else -1
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from olive_verified.arrays import Array, Indices
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.cassandra import header as declarations
 from olive_verified.formats.cassandra.header import Names
 from olive_verified.formats.cassandra.statements import TABLES, Statement, Word, statements
@@ -19,7 +19,7 @@ from olive_verified.processes.level import Outcomes
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class CassandraModel:
     """A stationary POMDP, or an MDP if `observations` is None."""
 
     states: tuple[str, ...]
@@ -33,7 +33,7 @@ class Model:
     """What is seen after each of `steps`."""
 
 
-def read_model(text: str, *, exact: bool) -> Model:
+def read_model(text: str, *, exact: bool) -> CassandraModel:
     """The model that a file's text describes."""
     header: dict[str, Statement] = {}
     entries = []
@@ -129,7 +129,9 @@ class _Reader:
         elif name == "reset" and table.name == "T" and free:
             self._set_row(table, head + (None,) * (free - 1), enumerate(self._start.tolist()), word)
         else:
-            raise word.error(f"{shown(word.text)} has no meaning here", "Write out the numbers.")
+            raise word.error(
+                f"{short_repr(word.text)} has no meaning here", "Write out the numbers."
+            )
         return True
 
     def _set_row(
@@ -148,14 +150,18 @@ class _Reader:
             action, state = divmod(law, states)
             row = f"{name}: {self._actions.names[action]} : {self._states.names[state]}"
             line = table.last_line((action, state))
-            return f"line {line} ({shown(row)})" if line else f"{shown(row)}, which no line sets"
+            return (
+                f"line {line} ({short_repr(row)})"
+                if line
+                else f"{short_repr(row)}, which no line sets"
+            )
 
         action, state, column = cells = table.support()
         count = len(self._actions) * states
         laws, kept = checked_laws(action * states + state, table.at(cells), count, place)
         return laws, column[kept]
 
-    def model(self) -> Model:
+    def model(self) -> CassandraModel:
         """The model, once every statement is entered."""
         moves, following = self._laws("T")
         action, state = np.divmod(moves.owner, len(self._states))
@@ -173,7 +179,7 @@ class _Reader:
             cells = [*(axis[move] for axis in cells), seen[sight]]
             probability = probability[move] * sights.probability[sight]
         reward = self._sign * self._tables["R"].at(cells) + 0  # Adding 0 undoes a negative zero.
-        return Model(
+        return CassandraModel(
             states=self._states.names,
             actions=self._actions.names,
             observations=self._observed[0].names if self._observed else None,

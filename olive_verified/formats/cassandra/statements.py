@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.document import suggestion
 
 HEADINGS = ("discount", "values", "states", "actions", "observations")
@@ -95,10 +95,11 @@ def _keyword(words: _Words) -> Word:
         name += f" {words.take().text.lower()}"
     if name not in _KEYWORDS:
         raise word.error(
-            f"expected a keyword, found {shown(word.text)}", suggestion(name, _KEYWORDS.values())
+            f"expected a keyword, found {short_repr(word.text)}",
+            suggestion(name, _KEYWORDS.values()),
         )
     if words.take().text != ":":
-        raise word.error(f"no colon follows {shown(word.text)}", "Add one.")
+        raise word.error(f"no colon follows {short_repr(word.text)}", "Add one.")
     return Word(_KEYWORDS[name], word.line)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from sympy import Max, Rational, log, sqrt
 
 from olive_verified.algebra import Term
-from olive_verified.errors import InputError, UndecidedError, shown
+from olive_verified.errors import InputError, UndecidedError, short_repr
 from olive_verified.ledger.proving.prover import RefutedError, prove
 from olive_verified.ledger.proving.statements import SYMBOLS, Statements, chain, reals
 from olive_verified.numbers import NumberLike, in_open_unit_interval
@@ -160,7 +160,7 @@ def check_constants(
     for name in names:
         if name not in _OBLIGATIONS:
             hint = f"Choose from {', '.join(_OBLIGATIONS)}."
-            raise InputError("only", f"there is no obligation {shown(name)}", hint)
+            raise InputError("only", f"there is no obligation {short_repr(name)}", hint)
     return {name: _decide(name, setting) for name in names}
 
 

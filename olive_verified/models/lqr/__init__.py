@@ -4,8 +4,8 @@ import numpy as np
 
 from olive_verified.models.building import Dice, size
 from olive_verified.models.lqr.regulator import LQR, Controller
-from olive_verified.models.registry import Entry
-from olive_verified.numbers import whole
+from olive_verified.models.registry import ZooEntry
+from olive_verified.numbers import parse_integer
 
 __all__ = ["LQR", "Controller", "random_lqr"]
 
@@ -21,8 +21,8 @@ def random_lqr(
     `controllers(N)` gives a class, which `errors`, `factorizations`, `ranks` and `zeta` take.
     olive_verified.models.LQR makes the same from matrices of your own.
     """
-    states = whole(states, "states", most=MAX_VARIABLES)
-    inputs = whole(inputs, "inputs", most=MAX_VARIABLES)
+    states = parse_integer(states, "states", most=MAX_VARIABLES)
+    inputs = parse_integer(inputs, "inputs", most=MAX_VARIABLES)
     dice = Dice(seed, exact=exact)
     a, cost, spread = dice.fractions(3, states, states, least=-7, denominator=7)
     identity = np.eye(states, dtype=int)
@@ -36,7 +36,7 @@ def random_lqr(
     )
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="lqr",
     summary="A linear quadratic regulator: continuous, so only from Python",
     source="Propositions 6, 11",

@@ -15,7 +15,7 @@ from olive_verified.errors import InputError
 from olive_verified.models.building import Dice
 from olive_verified.models.lqr import formulas
 from olive_verified.models.lqr.formulas import Quadratic, Radii, System
-from olive_verified.numbers import whole
+from olive_verified.numbers import parse_integer
 from olive_verified.processes.process import MAX_HORIZON
 
 MAX_ENTRIES = 10**7
@@ -53,7 +53,7 @@ class LQR:
         horizon: int,
         exact: bool = False,
     ) -> None:
-        self.horizon = whole(horizon, "horizon", most=MAX_HORIZON)
+        self.horizon = parse_integer(horizon, "horizon", most=MAX_HORIZON)
         self.exact = exact
         control = numeric(b, "b", exact=exact)
         if control.ndim != 2 or not control.size:
@@ -104,7 +104,7 @@ class LQR:
     def controllers(self, count: int, *, seed: int = 0) -> list[Controller]:
         """The optimal controller, and then those of `count - 1` systems with wrong parameters."""
         each = self.horizon * (self.states * (self.states + self.inputs) + 1)
-        count = whole(count, "count", most=max(1, MAX_ENTRIES // each))
+        count = parse_integer(count, "count", most=max(1, MAX_ENTRIES // each))
         dice = Dice(seed, exact=self.exact)
 
         def shift(like: Array) -> Array:

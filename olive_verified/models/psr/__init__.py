@@ -16,8 +16,8 @@ from olive_verified.models.psr.representation import (
     through_core_tests,
 )
 from olive_verified.models.psr.unrolling import through_hidden_states
-from olive_verified.models.registry import Entry
-from olive_verified.numbers import whole
+from olive_verified.models.registry import ZooEntry
+from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
 
 __all__ = ["PSR", "PSRModel", "reactive_psr"]
@@ -41,7 +41,7 @@ def reactive_psr(
     Observation 0 pays. One action is the best in every state, so the class can hold Q*'s policy
     and values. olive_verified.models.PSR makes a model from operators of your own.
     """
-    dimension = whole(dimension, "dimension", most=MAX_DIMENSION)
+    dimension = parse_integer(dimension, "dimension", most=MAX_DIMENSION)
     observations, actions = size(observations, "observations", least=2), size(actions, "actions")
     horizon, functions = size(horizon, "horizon"), size(functions, "functions")
     states = 2 ** (dimension - 1)
@@ -93,7 +93,7 @@ def _laws(dimension: int, observations: int, best: bool, dice: Dice) -> Array:
     return law.reshape(states, observations, states)
 
 
-ENTRY = Entry(
+ENTRY = ZooEntry(
     name="psr",
     summary="A predictive state representation with signed parameters",
     source="Propositions 5, 10",

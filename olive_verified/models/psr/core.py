@@ -13,7 +13,7 @@ Word = tuple[tuple[int, int], ...]
 """A history or a test: pairs (action, observation), in order."""
 
 
-class Parameters(NamedTuple):
+class PSRParameters(NamedTuple):
     """A word has the probability stop·B_last ⋯ B_first·start, where B = operators[a, o]."""
 
     start: Array
@@ -28,10 +28,10 @@ class Core(NamedTuple):
     tests: tuple[Word, ...]
     moments: Array
     """P_{T,H}: the probability of each history and then each test, indexed [test, history]."""
-    parameters: Parameters
+    parameters: PSRParameters
 
 
-def core_of(system: Parameters) -> Core:
+def core_of(system: PSRParameters) -> Core:
     """A shortest-first choice of as many histories and tests as the linear dimension. Exact."""
     pairs = list(np.ndindex(system.operators.shape[:2]))
 
@@ -55,7 +55,7 @@ def core_of(system: Parameters) -> Core:
         histories=tuple(histories[column] for column in columns),
         tests=tuple(tests[row] for row in rows),
         moments=moments,
-        parameters=Parameters(
+        parameters=PSRParameters(
             start=readouts @ system.start,
             operators=readouts @ system.operators @ (states @ inverse),
             stop=system.stop @ states @ inverse,

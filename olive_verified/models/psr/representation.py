@@ -18,7 +18,7 @@ from olive_verified.functions.optimal import optimal_q
 from olive_verified.models.building import Dice, check_room, size
 from olive_verified.models.classes import perturbed_class
 from olive_verified.models.model import Model
-from olive_verified.models.psr.core import Parameters, core_of
+from olive_verified.models.psr.core import PSRParameters, core_of
 from olive_verified.models.psr.unrolling import unrolled
 from olive_verified.problem import Problem
 from olive_verified.processes.rewards import check_rewards
@@ -153,7 +153,7 @@ def _factors(psr: PSR, rewards: Array, problem: Problem) -> Iterator[Factorizati
         by_context = np.einsum("aoml,fal->fom", operators, nu)
 
 
-def _read(start: ArrayLike, operators: ArrayLike, stop: ArrayLike) -> Parameters:
+def _read(start: ArrayLike, operators: ArrayLike, stop: ArrayLike) -> PSRParameters:
     matrices = numeric(operators, "operators", exact=True)
     if matrices.ndim != 4 or not matrices.size or matrices.shape[2] != matrices.shape[3]:
         raise InputError(
@@ -174,4 +174,4 @@ def _read(start: ArrayLike, operators: ArrayLike, stop: ArrayLike) -> Parameters
             )
         return array
 
-    return Parameters(vector(start, "start"), matrices, vector(stop, "stop"))
+    return PSRParameters(vector(start, "start"), matrices, vector(stop, "stop"))

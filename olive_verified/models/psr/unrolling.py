@@ -7,7 +7,7 @@ import numpy as np
 from olive_verified.arrays import Array, Indices, numeric, zeros
 from olive_verified.errors import InputError
 from olive_verified.models.building import level_of
-from olive_verified.models.psr.core import Parameters
+from olive_verified.models.psr.core import PSRParameters
 from olive_verified.processes.level import Level, Views
 from olive_verified.processes.markov import numbered
 from olive_verified.processes.process import Process
@@ -16,7 +16,7 @@ MAX_PREDICTIONS = 100_000
 """The most core-test predictions that unrolling may work out."""
 
 
-def unrolled(system: Parameters, rewards: Array, horizon: int, *, exact: bool) -> Process:
+def unrolled(system: PSRParameters, rewards: Array, horizon: int, *, exact: bool) -> Process:
     """The hidden state is the last observation with the predictive state. Equal ones are merged."""
     actions, observations, dimension, _ = system.operators.shape
     known: dict[tuple[int, tuple[object, ...]], int] = {(0, tuple(system.start)): 0}

@@ -7,8 +7,8 @@ import pytest
 
 import olive_verified as ov
 from olive_verified.bellman import factorizations
-from olive_verified.sampling.episodes import Episodes
-from olive_verified.sampling.flows import Counts, Expectations
+from olive_verified.sampling.counts import Counts, Expectations
+from olive_verified.sampling.episodes import SimulatedEpisodes
 
 
 def state(reward, following=None):
@@ -36,6 +36,6 @@ def test_each_error_reads_the_next_level(problem, type):
 
 def test_each_source_walks_the_path(problem):
     process, rng = problem.process, np.random.default_rng(0)
-    for source in (Expectations(process), Counts(process, rng), Episodes(process, rng)):
+    for source in (Expectations(process), Counts(process, rng), SimulatedEpisodes(process, rng)):
         found = [(*s.context, *s.reward, s.next_context) for s in source.collect(3, None)]
         assert found == [(0, F(1, 8), [1]), (1, F(1, 4), [2]), (2, F(1, 2), None)]

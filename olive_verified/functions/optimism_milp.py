@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from olive_verified import rational
-from olive_verified.arrays import NEGLIGIBLE, Array, Indices, is_exact, like, zeros
+from olive_verified.arrays import NEGLIGIBLE, Array, Indices, in_arithmetic_of, is_exact, zeros
 from olive_verified.errors import UndecidedError
 from olive_verified.functions import highs
 from olive_verified.functions.estimators import importance_weights
@@ -121,7 +121,9 @@ def _best_values(
         for (h, x), action, other, coefficient in _terms(constraint, actions):
             if policy[h][x] == action:
                 row[-1 if other is None else starts[other[0]] + other[1]] += coefficient
-    thresholds = np.array([like(share, constraint.threshold) for constraint in constraints])
+    thresholds = np.array(
+        [in_arithmetic_of(share, constraint.threshold) for constraint in constraints]
+    )
 
     program = highs.Program()
     for row, threshold in zip(rows, thresholds, strict=True):

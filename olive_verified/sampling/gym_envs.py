@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask
-from olive_verified.errors import InputError, shown
+from olive_verified.errors import InputError, short_repr
 
 
-class Answer(NamedTuple):
+class StepResult(NamedTuple):
     """What one step brought each copy."""
 
     context: Array
@@ -29,7 +29,7 @@ class Copies:
         if not isinstance(action_space, spaces.Discrete):
             raise InputError(
                 "the environment",
-                f"its action space is {shown(action_space)}",
+                f"its action space is {short_repr(action_space)}",
                 "OLIVE needs Discrete actions. Wrap it, as with DiscretizeAction.",
             )
         self.environment = environment
@@ -47,11 +47,11 @@ class Copies:
         """Begin an episode in every copy."""
         return self._contexts(self.environment.reset(seed=seed)[0])
 
-    def step(self, actions: Indices) -> Answer:
+    def step(self, actions: Indices) -> StepResult:
         """Act in every copy. What a copy answers after its episode has ended means nothing."""
         seen, reward, *flags, _ = self.environment.step(int(actions[0]) + self._first_action)
         terminated, truncated = (np.array([bool(flag)]) for flag in flags)
-        return Answer(self._contexts(seen), _rewards(reward, 1), terminated, truncated)
+        return StepResult(self._contexts(seen), _rewards(reward, 1), terminated, truncated)
 
     def _contexts(self, seen: Any) -> Array:
         # An environment may overwrite what it returned, so everything is copied.
@@ -88,14 +88,14 @@ class VectorCopies(Copies):
         self._ended = np.zeros(self.width, dtype=bool)
         return super().reset(seed)
 
-    def step(self, actions: Indices) -> Answer:
+    def step(self, actions: Indices) -> StepResult:
         """See `Copies`."""
         if self._resets_by_hand and self._ended.any():
             self.environment.reset(options={"reset_mask": self._ended})
         seen, reward, *flags, _ = self.environment.step(actions + self._first_action)
         terminated, truncated = (np.array(flag, dtype=bool) for flag in flags)
         self._ended = terminated | truncated
-        return Answer(self._contexts(seen), _rewards(reward, self.width), terminated, truncated)
+        return StepResult(self._contexts(seen), _rewards(reward, self.width), terminated, truncated)
 
     def _contexts(self, seen: Any) -> Array:
         if self._numeric:
@@ -113,7 +113,7 @@ def copies_of(environment: Any) -> Copies:
     if not all(hasattr(environment, name) for name in needed):
         raise InputError(
             "the environment",
-            f"{shown(environment)} is not a Gymnasium environment",
+            f"{short_repr(environment)} is not a Gymnasium environment",
             "Give what gymnasium.make or gymnasium.make_vec returns.",
         )
     return Copies(environment, environment.action_space, environment.observation_space)
@@ -128,5 +128,7 @@ def _rewards(reward: Any, width: int) -> Array:
         return np.array(reward, dtype=float).reshape(width)
     except (TypeError, ValueError):
         raise InputError(
-            "the environment", f"it gave the reward {shown(reward)}", "Rewards must be numbers."
+            "the environment",
+            f"it gave the reward {short_repr(reward)}",
+            "Rewards must be numbers.",
         ) from None

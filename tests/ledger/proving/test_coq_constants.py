@@ -11,7 +11,7 @@ import pytest
 from olive_verified.ledger.coq_constants import COQ, constants_file, definitions
 from olive_verified.schedules import Constants
 
-COMMITTED = Path(__file__).parents[2] / "proofs" / "coq" / "Constants.v"
+COMMITTED = Path(__file__).parents[3] / "proofs" / "coq" / "Constants.v"
 
 
 def test_the_committed_file_is_current():
