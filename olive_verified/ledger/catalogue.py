@@ -1,4 +1,4 @@
-"""The claims, read from one TOML file per topic."""
+"""The claims, read from the TOML files of a folder."""
 
 import difflib
 import graphlib
@@ -11,11 +11,14 @@ from typing import Any
 
 from olive_verified.errors import InputError, short_repr
 from olive_verified.files import read_text
+from olive_verified.ledger.isolation import checks_root
 from olive_verified.ledger.records import Link, Role
 
-CLAIMS = Path(__file__).parent / "claims"
+CLAIMS = checks_root() / "claims"
 FORMAT = "olive.claims/1"
 ERRATUM_KINDS = ("false-as-printed", "gap", "typo")
+"""Gravest first."""
+SEVERITIES = ("error", "slip", "edge-case")
 """Gravest first."""
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -42,6 +45,7 @@ class Erratum:
     correction: str
     affects_main_theorem: bool
     artefact: bool = False
+    severity: str | None = None
 
 
 @dataclass(frozen=True)
@@ -169,7 +173,13 @@ def _claim(name: str, table: Any, place: str) -> Claim:
 
 
 def _erratum(name: str, table: Any, place: str) -> Erratum:
-    _check_keys(table, _ERRATUM_KEYS, {"artefact": bool}, place)
+    _check_keys(table, _ERRATUM_KEYS, {"artefact": bool, "severity": str}, place)
+    if table.get("severity", "error") not in SEVERITIES:
+        raise InputError(
+            place,
+            f"{short_repr(table['severity'])} is no severity",
+            f"Use {', '.join(SEVERITIES)}.",
+        )
     if table["kind"] not in ERRATUM_KINDS:
         raise InputError(
             place, f"{short_repr(table['kind'])} is no kind", f"Use {', '.join(ERRATUM_KINDS)}."

@@ -55,8 +55,7 @@ def is_free(lock):
 def as_in_a_wheel(suite, site):
     """A copy of the package with the suite's claims and checks inside it."""
     package = site / "olive_verified"
-    shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("claims", "_checks"))
-    shutil.copytree(suite.root / "claims", package / "ledger/claims")
+    shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("_checks"))
     shutil.copytree(suite.root, package / "_checks")
     # -E, since under PYTHONSAFEPATH the installed package would run in place of the copy.
     return [sys.executable, "-E", "-m", "olive_verified", "verify", "--jobs", "1", "--json"]

@@ -10,8 +10,8 @@ import venv
 
 import pytest
 
-FOLDERS = ["proofs", "property_tests", "examples"]
-SHIPPED = ["olive_verified", *FOLDERS, "pyproject.toml", "README.md", "LICENSE"]
+FOLDERS = ["claims", "proofs", "property_tests", "examples"]
+SHIPPED = ["olive_verified", *FOLDERS, "suite.toml", "pyproject.toml", "README.md", "LICENSE"]
 
 
 def call(*arguments, **options):
