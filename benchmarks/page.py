@@ -1,4 +1,4 @@
-"""The results in docs/benchmarks.md: a table for each benchmark, with what it ran on."""
+"""The results in docs/measurements.md: a table for each benchmark, with what it ran on."""
 
 import os
 import platform
@@ -6,7 +6,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
+PAGE = Path(__file__).parents[1] / "docs" / "measurements.md"
 HEADINGS = ("Figure", "Measured", "Target", "Verdict", "From")
 
 

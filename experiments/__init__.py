@@ -1,1 +1,1 @@
-"""The experiments of docs/experiments.md. `python -m experiments` runs and draws them."""
+"""The experiments of docs/measurements.md. `python -m experiments` runs and draws them."""

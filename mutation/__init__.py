@@ -1,1 +1,1 @@
-"""Mutation testing of the mathematics: `tox -e mutation`, described in docs/mutation.md."""
+"""Mutation testing of the mathematics: `tox -e mutation`, described in docs/measurements.md."""

@@ -22,7 +22,7 @@ Each verdict here is the one that the claim earns **if its checks pass**. It is 
 checks' marks, without running them. `olive-verified verify` runs them, and exits with 0 only if all
 pass, which confirms this table. Verdicts are about the statements as corrected by the
 [errata](#errata); [the ledger](ledger.md) gives the rules, and `verify ID` the statement.
-The optional [proofs in Coq](coq.md) are left out; `verify --coq` adds them.
+The optional [proofs in Coq](proofs.md#the-proofs-in-coq) are left out; `verify --coq` adds them.
 
 This page is generated: `{COMMAND}`.
 """

@@ -1,7 +1,7 @@
 """Obligations on any thresholds and sample sizes that together give Theorem 1's guarantee.
 
 They are written once: Arb evaluates these expressions, and the proofs read them.
-docs/certificates.md gives the argument.
+docs/schedules.md gives the argument.
 """
 
 from dataclasses import dataclass

@@ -159,7 +159,7 @@ def test_a_damaged_hello_is_read_or_refused(key, junk):
 
 
 def test_the_run_in_the_manual_is_permitted(root, validator):
-    page = (root / "docs" / "protocol.md").read_text("utf-8")
+    page = (root / "docs" / "testing-your-implementation.md").read_text("utf-8")
     opening, *messages = map(json.loads, re.findall(r"^[<>] (.*)$", page, re.MULTILINE))
     replies = iter(messages[1::2])
     dialogue = Dialogue(Scene(opening, lambda *_: next(replies)["episodes"]))

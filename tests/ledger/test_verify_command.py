@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture
 def documented(suite, root):
     """The example of the manual."""
-    page = (root / "docs/ledger.md").read_text(encoding="utf-8")
+    page = (root / "docs/extending.md").read_text(encoding="utf-8")
     suite.write("claims/topic.toml", re.search(r"```toml\n(.*?)```", page, re.S)[1])
     suite.write("property_tests/test_means.py", re.findall(r"```py\n(.*?)```", page, re.S)[-1])
 

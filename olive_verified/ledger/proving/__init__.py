@@ -1,6 +1,6 @@
 """Proof helpers: each returns only if its statement holds for all values, and otherwise raises.
 
-docs/trusted-base.md explains them, and says what they take on trust.
+docs/proofs.md explains them, and says what they take on trust.
 """
 
 from olive_verified.ledger.proving.calculus import identity, increasing

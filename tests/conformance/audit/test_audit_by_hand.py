@@ -190,5 +190,5 @@ def test_an_empty_or_missing_file_is_bad_input(cli, write, tmp_path):
 
 
 def test_the_manuals_transcript_passes(root, write):
-    page = (root / "docs" / "audit.md").read_text("utf-8")
+    page = (root / "docs" / "testing-parts.md").read_text("utf-8")
     assert audit(write(page.split("```json\n")[1].split("```")[0])).verdict == "passed"
