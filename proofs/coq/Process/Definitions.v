@@ -2,7 +2,7 @@
 
     Levels, actions and functions count from 0, so the paper's x_1 is [context_at e 0]. *)
 
-From Olive Require Export Basics.
+From Olive Require Export Probability.Basics.
 
 (** A trajectory x_1, a_1, r_1, x_2, ... is its first context and the moves after it, in order. *)
 Record move (X : Type) := Move { action : nat; reward : R; reached : X }.
@@ -56,7 +56,7 @@ Definition episode (b : behaviour) : law (trajectory X) := play b H.
 Definition follow (policy : X -> nat) : behaviour := fun _ x => certain (policy x).
 Definition switch (before after : X -> nat) (h : nat) : behaviour :=
   fun i x => certain (if i <? h then before x else after x).
-Definition uniform : law nat := map (fun a => (/ INR K, a)) (seq 0 K).
+Definition uniform : law nat := finite (map (fun a => (/ INR K, a)) (seq 0 K)).
 Definition deviate (policy : X -> nat) (h : nat) : behaviour :=
   fun i x => if i =? h then uniform else certain (policy x).
 

@@ -1,7 +1,7 @@
 (** Algorithms 1 and 3, as runs and as a probabilistic program. Line numbers are Algorithm 1's. *)
 
 From Coq Require Import ClassicalDescription.
-From Olive Require Export Definitions.
+From Olive Require Export Process.Definitions.
 
 (** The two algorithms differ in these thresholds alone: line 8's and line 14's. *)
 Record thresholds := { stop_at : R; keep_at : R }.

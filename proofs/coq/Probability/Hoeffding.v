@@ -3,7 +3,8 @@
 From Coq Require Import Lra.
 Set Warnings "-ambiguous-paths".  (* Coquelicot warns of its own coercions. *)
 From Coquelicot Require Import Coquelicot.
-From Olive Require Import Basics Laws Tails Chernoff.
+From Olive Require Import Probability.Basics Probability.Laws Probability.Tails.
+From Olive Require Import Probability.Chernoff.
 
 Section Moments.
   Context {A : Type} (y : A -> R).
@@ -11,20 +12,15 @@ Section Moments.
   (** The [k]th derivative of the exponential moment. *)
   Definition tilted (d : law A) (k : nat) (l : R) : R := expect d (fun a => y a ^ k * exp (l * y a)).
 
-  Lemma tilted_derivative d k l : is_derive (tilted d k) l (tilted d (S k) l).
-  Proof.
-    induction d as [|[p a] d IH]; [apply (is_derive_const 0)|].
-    apply (is_derive_plus (fun l => p * (y a ^ k * exp (l * y a))) (tilted d k)); [|exact IH].
-    auto_derive; [trivial | simpl; ring].
-  Qed.
-
   Variables (d : law A) (lo hi : R).
   Hypotheses (L : is_law d) (range : surely d (fun a => lo <= y a <= hi)).
+  Hypothesis tilted_derivative : forall k l, is_derive (tilted d k) l (tilted d (S k) l).
+  Let Y := bounded_range _ _ _ _ range.
 
   Lemma tilted_positive l : 0 < tilted d 0 l.
   Proof.
     apply Rlt_le_trans with (exp (Rmin (l * lo) (l * hi))); [apply exp_pos|].
-    apply (expect_at_least _ _ _ L), (surely_mono _ _ _ range); intros a inside.
+    apply (expect_at_least _ _ _ L); [|boundedness]; apply (surely_mono _ _ _ range); intros a inside.
     rewrite Rmult_1_l; apply exp_le; unfold Rmin; destruct Rle_dec, (Rle_dec 0 l); nra.
   Qed.
 
@@ -35,7 +31,7 @@ Section Moments.
     pose proof (tilted_positive l) as positive.
     assert (chord : tilted d 2 l + lo * hi * tilted d 0 l <= (lo + hi) * tilted d 1 l).
     { unfold tilted; rewrite <- !expect_scal, <- expect_plus.
-      apply (expect_le_surely _ _ _ L), (surely_mono _ _ _ range); intros a inside.
+      apply (expect_le_surely _ _ _ L); [|boundedness]; apply (surely_mono _ _ _ range); intros a inside.
       pose proof (exp_pos (l * y a)). assert (0 <= (y a - lo) * (hi - y a)) by nra. nra. }
     assert (tilted d 2 l / tilted d 0 l + lo * hi <= (lo + hi) * (tilted d 1 l / tilted d 0 l)).
     { apply (Rmult_le_reg_r _ _ _ positive); field_simplify; lra. }
@@ -43,7 +39,7 @@ Section Moments.
   Qed.
 
   (** Hoeffding's lemma. That variance is the second derivative of the moment's logarithm. *)
-  Lemma hoeffding_lemma l :
+  Lemma smooth_hoeffding_lemma l :
     expect d y = 0 -> expect d (fun a => exp (l * y a)) <= exp (l ^ 2 * (hi - lo) ^ 2 / 8).
   Proof.
     intros centre.
@@ -68,6 +64,33 @@ Section Moments.
   Qed.
 End Moments.
 
+(** No derivative under the expectation is needed: by convexity a two-point law is the worst. *)
+Lemma hoeffding_lemma {A} (y : A -> R) d lo hi l :
+  lo < hi -> is_law d -> surely d (fun a => lo <= y a <= hi) -> expect d y = 0 ->
+  expect d (fun a => exp (l * y a)) <= exp (l ^ 2 * (hi - lo) ^ 2 / 8).
+Proof.
+  intros wide L range centre. pose proof (bounded_range _ _ _ _ range).
+  pose proof (expect_between _ _ _ _ L range) as inside; rewrite centre in inside.
+  set (two := finite [(hi / (hi - lo), lo); (- lo / (hi - lo), hi)]).
+  apply Rle_trans with (expect two (fun x => exp (l * x))).
+  - apply Rle_trans with (expect d (fun a => expect two (fun x => exp (l * x))
+                                             + (exp (l * hi) - exp (l * lo)) / (hi - lo) * y a)).
+    + apply (expect_le_surely _ _ _ L); [intros a ?%range | boundedness].
+      assert (T : forall x, exp (l * y a) * (1 + (l * x - l * y a)) <= exp (l * x)).
+      { intros x; replace (l * x) with (l * y a + (l * x - l * y a)) at 2 by ring; rewrite exp_plus.
+        apply Rmult_le_compat_l; [left; apply exp_pos | apply exp_ineq1_le]. }
+      apply (Rmult_le_reg_r (hi - lo)); [lra|]. simpl; field_simplify; [|lra].
+      pose proof (Rmult_le_compat_l (hi - y a) _ _ ltac:(lra) (T lo)).
+      pose proof (Rmult_le_compat_l (y a - lo) _ _ ltac:(lra) (T hi)). lra.
+    + rewrite expect_plus, expect_scal, centre, expect_const by trivial; lra.
+  - apply (smooth_hoeffding_lemma (fun x => x) two lo hi).
+    + apply is_law_finite; [|simpl; field; lra].
+      intros p a [[= <- _]|[[= <- _]|[]]]; apply le_quotient; lra.
+    + intros a (p & [[= _ <-]|[[= _ <-]|[]]] & _); lra.
+    + intros k x; unfold tilted; simpl; auto_derive; [trivial | ring].
+    + simpl; field; lra.
+Qed.
+
 Theorem hoeffding A (d : law A) (g : A -> R) (lo hi t : R) (n : nat) :
   is_law d -> (1 <= n)%nat -> lo < hi -> 0 <= t -> surely d (fun a => lo <= g a <= hi) ->
   probability (draws n d) (fun s => t < Rabs (mean s g - expect d g))
@@ -76,12 +99,12 @@ Proof.
   intros L some wide tolerance range.
   assert (moment : forall l, exponential_moment d g l <= exp (l ^ 2 * (hi - lo) ^ 2 / 8)).
   { intros l; replace (hi - lo) with ((hi - expect d g) - (lo - expect d g)) by ring.
-    apply hoeffding_lemma; [trivial | | now apply expect_centred].
+    apply hoeffding_lemma; [lra | trivial | | now apply expect_centred].
     apply (surely_mono _ _ _ range); unfold centred; intros; lra. }
   set (l := 4 * t / (hi - lo) ^ 2).
   replace (2 * INR n * t ^ 2 / (hi - lo) ^ 2) with (INR n * (l * t - l ^ 2 * (hi - lo) ^ 2 / 8))
     by (unfold l; field; lra).
-  apply chernoff; trivial.
+  pose proof (bounded_range _ _ _ _ range). apply chernoff; trivial.
   - apply le_quotient; nra.
   - replace (l ^ 2) with ((- l) ^ 2) by ring; apply moment.
 Qed.

@@ -1,7 +1,7 @@
 (** Chernoff's method: a bound on one draw's exponential moment bounds the tails of a mean. *)
 
 From Coq Require Import Lra Lia Classical.
-From Olive Require Import Basics Laws Tails.
+From Olive Require Import Probability.Basics Probability.Laws Probability.Tails.
 
 (** The calculus behind both bounds on the exponential moment. *)
 Lemma convex_nonneg (f f' f'' : R -> R) :
@@ -20,6 +20,7 @@ Qed.
 Section Chernoff.
   Context {A : Type} (d : law A) (g : A -> R).
   Hypothesis L : is_law d.
+  Hypothesis G : bounded_on d g.
 
   Definition centred (a : A) : R := g a - expect d g.
   Definition exponential_moment (l : R) : R := expect d (fun a => exp (l * centred a)).
@@ -40,14 +41,20 @@ Section Chernoff.
   Lemma moment_of_total l psi n : exponential_moment l <= exp psi ->
     expect (draws n d) (fun s => exp (l * total s)) <= exp (INR n * psi).
   Proof.
-    intros one; induction n as [|n IH]; [simpl; rewrite Rmult_0_r, Rmult_0_l; lra|].
+    intros one; induction n as [|n IH]; [cbn; rewrite Rmult_0_r, Rmult_0_l; lra|].
     rewrite expect_draws_S, S_INR, Rmult_plus_distr_r, Rmult_1_l, exp_plus.
-    apply Rle_trans with (exp (INR n * psi) * exponential_moment l);
-      [|apply Rmult_le_compat_l; [left; apply exp_pos | exact one]].
-    unfold exponential_moment; rewrite <- expect_scal; apply (expect_le _ _ _ L); intros a.
-    rewrite (expect_ext _ _ (fun s => exp (l * total s) * exp (l * centred a))).
-    - rewrite expect_scal_r; apply Rmult_le_compat_r; [left; apply exp_pos | exact IH].
-    - intros s; rewrite <- exp_plus; f_equal; simpl; ring.
+    assert (0 <= exponential_moment l).
+    { apply (expect_at_least _ _ _ L); [intros a _; left; apply exp_pos | unfold centred; boundedness]. }
+    rewrite (expect_ext _ _ (fun a => expect (draws n d) (fun s => exp (l * total s)) * exp (l * centred a))).
+    - rewrite expect_scal; fold (exponential_moment l). pose proof (exp_pos (INR n * psi)); nra.
+    - intros a; rewrite <- expect_scal_r; apply expect_ext; intros s; rewrite <- exp_plus; f_equal; simpl; ring.
+  Qed.
+
+  Lemma bounded_total n : bounded_on (draws n d) total.
+  Proof.
+    assert (C : bounded_on d centred) by (unfold centred; boundedness). destruct C as [b C].
+    induction n as [|n [c IH]]; [apply (bounded_range _ _ 0 0); intros s <-; simpl; lra|].
+    exists (b + c); intros s (a & ?%C & rest & ?%IH & <-); simpl; split_Rabs; lra.
   Qed.
 
   (** Markov's inequality for that moment. *)
@@ -56,7 +63,7 @@ Section Chernoff.
   Proof.
     intros one; unfold Rminus; rewrite exp_plus.
     apply Rle_trans with (expect (draws n d) (fun s => exp (l * total s) * exp (- c))).
-    - apply expect_le; [now apply is_law_draws|]; intros s; rewrite <- exp_plus.
+    - pose proof (bounded_total n). apply expect_le; [now apply is_law_draws| |boundedness]; intros s; rewrite <- exp_plus.
       destruct (classic (c <= l * total s)).
       + rewrite indicator_true, <- exp_0 by trivial; apply exp_le; lra.
       + rewrite indicator_false by trivial; left; apply exp_pos.

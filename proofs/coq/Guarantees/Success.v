@@ -1,7 +1,8 @@
 (** Section 6.2's union bound: the program's batches are all accurate with probability 1 - δ. *)
 
 From Coq Require Import Lra Lia Classical ClassicalDescription.
-From Olive Require Import Constants Algorithm Episodes Rounds Runs Laws.
+From Olive Require Import Guarantees.Constants Process.Algorithm Process.Episodes.
+From Olive Require Import Guarantees.Rounds Guarantees.Runs Probability.Laws.
 
 (** One step of a union bound: a first stage that fails with probability [p], then a risk of [q]. *)
 Lemma union_step {A B} (d : law A) (k : A -> law B) (fine : A -> Prop) (goal : B -> Prop) p q :
@@ -12,7 +13,9 @@ Proof.
   intros L laws risk rare rest. rewrite probability_bind.
   apply Rle_trans with (expect d (fun a => 1 - q - indicator (~ fine a))).
   - rewrite expect_minus, (expect_const _ _ L). unfold probability in rare; lra.
-  - apply (expect_le _ _ _ L); intros a. destruct (classic (fine a)) as [holds|].
+  - assert (bounded_on d (fun a => probability (k a) goal))
+      by (apply (bounded_range _ _ 0 1); intros a _; now apply probability_range).
+    apply (expect_le _ _ _ L); [|boundedness]; intros a. destruct (classic (fine a)) as [holds|].
     + rewrite indicator_false by tauto. specialize (rest a holds); lra.
     + rewrite indicator_true by assumption. pose proof (probability_range _ goal (laws a)); lra.
 Qed.
@@ -24,9 +27,12 @@ Section Choices.
   Lemma pick_is_law : (forall i, allowed i -> is_law (k i)) -> is_law (bind d k).
   Proof. destruct lawful_pick; eauto using is_law_bind_surely, surely_mono. Qed.
 
-  Lemma pick_succeeds goal c :
+  Lemma pick_succeeds goal c : (forall i, allowed i -> is_law (k i)) ->
     (forall i, allowed i -> c <= probability (k i) goal) -> c <= probability (bind d k) goal.
-  Proof. rewrite probability_bind; destruct lawful_pick; eauto using expect_at_least, surely_mono. Qed.
+  Proof.
+    intros laws each; rewrite probability_bind; destruct lawful_pick as [L S]. specialize (S possible).
+    apply (expect_between d _ c 1 L); intros i ok%S; split; [auto | now apply probability_range, laws].
+  Qed.
 End Choices.
 
 Lemma probability_certain {A} (a : A) (goal : A -> Prop) : goal a -> probability (certain a) goal = 1.
@@ -111,7 +117,9 @@ Proof.
   pose proof (valid_survives P th _ _ first (keep_is _ _ _ _ _ _ _ given) past best
                 is_run all_explored is_valid) as alive.
   destruct excluded_middle_informative as [some | none]; [|elim none; eauto].
-  apply (pick_succeeds _ _ _ (proj1 obeys first past)); [now apply optimistic_exists|].
+  apply (pick_succeeds _ _ _ (proj1 obeys first past)); [now apply optimistic_exists| |].
+  { intros f [[member _] _]. apply is_law_bind; [now apply evaluations_law|].
+    intros data; apply rest_of_round_law; auto using loop_law. }
   intros f highest. pose proof (proj1 (proj1 highest)) as member.
   apply union_step with (fine := evaluated f); auto using evaluations_law.
   { intros data; apply rest_of_round_law; auto using loop_law. }
@@ -120,7 +128,8 @@ Proof.
     exists f, past; repeat split; [|eapply output_is_good; eassumption].
     apply (run_is_short _ _ _ _ _ _ _ given first); trivial.
     intros r inside; apply all_explored. destruct past; [easy | now right].
-  - apply (pick_succeeds _ _ _ (proj2 obeys first past f data)); [now apply suspect_exists|].
+  - apply (pick_succeeds _ _ _ (proj2 obeys first past f data)); [now apply suspect_exists| |].
+    { auto using is_law_bind, explorations_law, loop_law. }
     intros h wrong.
     assert (longer : forall more, run P th first (Round f data h more :: past)) by now simpl.
     assert (still_evaluated : forall more r, In r (Round f data h more :: past) ->

@@ -2,7 +2,7 @@
     lemma and Hadamard's inequality, each in the form that Volume.v needs. *)
 
 From Coq Require Import Lra Lia FunctionalExtensionality.
-From Olive Require Import Sums.
+From Olive Require Import Common.Sums.
 
 Definition matrix := nat -> nat -> R.
 Definition symmetric (A : matrix) : Prop := forall i j, A i j = A j i.

@@ -1,7 +1,8 @@
 (** Section 6.2 and Appendix D.3 without probability: what holds on a run with accurate estimates. *)
 
 From Coq Require Import Lra Lia Classical.
-From Olive Require Import Constants Tails Algorithm Episodes Rounds.
+From Olive Require Import Guarantees.Constants Probability.Tails Process.Algorithm.
+From Olive Require Import Process.Episodes Guarantees.Rounds.
 
 Lemma finite_maximum n (inside : nat -> Prop) (score : nat -> R) :
   (exists i, (i < n)%nat /\ inside i) ->

@@ -1,7 +1,9 @@
 (** The paper's lemmas and theorems as Statements.v words them, from the general forms. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Statements Laws Episodes Rounds Runs Success Deviations Budget.
+From Olive Require Import Guarantees.Statements Probability.Laws Process.Episodes.
+From Olive Require Import Guarantees.Rounds Guarantees.Runs Guarantees.Success.
+From Olive Require Import Guarantees.Deviations Guarantees.Budget.
 
 Lemma explore_or_stop P eps theta loss :
   loss = eps + INR (horizon P) * theta -> explores_or_stops eps theta loss P.

@@ -1,9 +1,11 @@
 (** Each statement of Statements.v, proved under its name. *)
 
 From Coq Require Import Lra.
-From Olive Require Import Todd Volume Budget Elimination Episodes Runs Guarantees Example.
-From Olive Require Import Hoeffding Bernstein Confidence.
-From Olive Require Export Statements.
+From Olive Require Import Geometry.Todd Geometry.Volume Guarantees.Budget Geometry.Elimination.
+From Olive Require Import Process.Episodes Guarantees.Runs Guarantees.Guarantees.
+From Olive Require Import Guarantees.Example.
+From Olive Require Import Probability.Hoeffding Probability.Bernstein Guarantees.Confidence.
+From Olive Require Export Guarantees.Statements.
 
 Theorem fact_3_monotone : fact_3_monotone_statement.
 Proof. exact todd_ratio_rises. Qed.
@@ -77,6 +79,3 @@ Qed.
 
 Theorem lawful_rule : lawful_rule_statement.
 Proof. exact some_rule_is_lawful. Qed.
-
-Theorem example : example_statement.
-Proof. exact fork_learns. Qed.

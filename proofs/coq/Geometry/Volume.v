@@ -7,7 +7,7 @@
     The diagonal of A_t stays bounded, so this cannot go on for long. M = 1 is no special case. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Sums Determinants Euler.
+From Olive Require Import Common.Sums Geometry.Determinants Common.Euler.
 
 Lemma growth_factor M : (1 <= M)%nat -> (500 / 261) ^ 2 <= 10 * (INR M / (INR M + 1)) ^ M.
 Proof.

@@ -1,7 +1,7 @@
 (** Everyday facts on finite laws: expectation, probability, [surely], [bind] and [draws]. *)
 
-From Coq Require Import Lra Lia Classical ClassicalDescription.
-From Olive Require Import Basics.
+From Coq Require Import Lra Lia Classical ClassicalDescription FunctionalExtensionality.
+From Olive Require Import Probability.Basics.
 
 Lemma indicator_true (P : Prop) : P -> indicator P = 1.
 Proof. unfold indicator; destruct excluded_middle_informative; tauto. Qed.
@@ -15,6 +15,36 @@ Proof. unfold indicator; destruct excluded_middle_informative; lra. Qed.
 Lemma indicator_le (P Q : Prop) : (P -> Q) -> indicator P <= indicator Q.
 Proof. unfold indicator; repeat destruct excluded_middle_informative; try lra; tauto. Qed.
 
+Definition bounded_on {A} (d : law A) (g : A -> R) := exists c, surely d (fun a => Rabs (g a) <= c).
+Section Bounded.
+  Context {A : Type} (d : law A).
+  Lemma bounded_range g lo hi : surely d (fun a => lo <= g a <= hi) -> bounded_on d g.
+  Proof. intros S; exists (Rabs lo + Rabs hi); intros a ?%S; split_Rabs; lra. Qed.
+  Lemma bounded_const c : bounded_on d (fun _ => c).
+  Proof. exists (Rabs c); intros a _; lra. Qed.
+  Lemma bounded_plus g h : bounded_on d g -> bounded_on d h -> bounded_on d (fun a => g a + h a).
+  Proof. intros [b G] [c H]; exists (b + c); intros a p; generalize (G a p) (H a p); split_Rabs; lra. Qed.
+  Lemma bounded_minus g h : bounded_on d g -> bounded_on d h -> bounded_on d (fun a => g a - h a).
+  Proof. intros [b G] [c H]; exists (b + c); intros a p; generalize (G a p) (H a p); split_Rabs; lra. Qed.
+  Lemma bounded_mult g h : bounded_on d g -> bounded_on d h -> bounded_on d (fun a => g a * h a).
+  Proof. intros [b G] [c H]; exists (b * c); intros a p; rewrite Rabs_mult.
+    apply Rmult_le_compat; auto using Rabs_pos. Qed.
+  Lemma bounded_pow g k : bounded_on d g -> bounded_on d (fun a => g a ^ k).
+  Proof. intros; induction k; simpl; [apply bounded_const | now apply bounded_mult]. Qed.
+  Lemma bounded_exp g : bounded_on d g -> bounded_on d (fun a => exp (g a)).
+  Proof. intros [b G]; apply (bounded_range _ 0 (exp (b + 1))); intros a ?%G.
+    split; left; [apply exp_pos | apply exp_increasing; split_Rabs; lra]. Qed.
+  Lemma bounded_indicator P : bounded_on d (fun a => indicator (P a)).
+  Proof. apply (bounded_range _ 0 1); intros a _; apply indicator_range. Qed.
+End Bounded.
+Ltac boundedness := first [ assumption | apply bounded_const | apply bounded_indicator |
+  lazymatch goal with
+  | |- bounded_on _ (fun _ => _ + _) => apply bounded_plus; boundedness
+  | |- bounded_on _ (fun _ => _ - _) => apply bounded_minus; boundedness
+  | |- bounded_on _ (fun _ => _ * _) => apply bounded_mult; boundedness
+  | |- bounded_on _ (fun _ => _ ^ _) => apply bounded_pow; boundedness
+  | |- bounded_on _ (fun _ => exp _) => apply bounded_exp; boundedness end ].
+
 Section OneLaw.
   Context {A : Type}.
   Implicit Types (d : law A) (g h : A -> R) (P Q : A -> Prop).
@@ -22,25 +52,21 @@ Section OneLaw.
   (** Linearity. *)
 
   Lemma expect_ext d g h : (forall a, g a = h a) -> expect d g = expect d h.
-  Proof. intros E; induction d as [|[p a] d IH]; simpl; congruence. Qed.
-
+  Proof. intros E; f_equal; now extensionality a. Qed.
+  Ltac by_linear d p q g h := transitivity (p * expect d g + q * expect d h);
+    [rewrite <- linear; apply expect_ext; intros|]; ring.
   Lemma expect_plus d g h : expect d (fun a => g a + h a) = expect d g + expect d h.
-  Proof. induction d as [|[p a] d IH]; simpl; lra. Qed.
-
+  Proof. by_linear d 1 1 g h. Qed.
   Lemma expect_minus d g h : expect d (fun a => g a - h a) = expect d g - expect d h.
-  Proof. induction d as [|[p a] d IH]; simpl; lra. Qed.
-
+  Proof. by_linear d 1 (-1) g h. Qed.
   Lemma expect_opp d g : expect d (fun a => - g a) = - expect d g.
-  Proof. induction d as [|[p a] d IH]; simpl; lra. Qed.
-
+  Proof. by_linear d (-1) 0 g g. Qed.
   Lemma expect_scal d c g : expect d (fun a => c * g a) = c * expect d g.
-  Proof. induction d as [|[p a] d IH]; simpl; [|rewrite IH]; ring. Qed.
-
+  Proof. by_linear d c 0 g g. Qed.
   Lemma expect_scal_r d c g : expect d (fun a => g a * c) = expect d g * c.
-  Proof. induction d as [|[p a] d IH]; simpl; [|rewrite IH]; ring. Qed.
-
+  Proof. by_linear d c 0 g g. Qed.
   Lemma expect_zero d : expect d (fun _ => 0) = 0.
-  Proof. induction d as [|[p a] d IH]; simpl; lra. Qed.
+  Proof. by_linear d 0 0 (fun _ : A => 0) (fun _ : A => 0). Qed.
 
   Lemma expect_const d c : is_law d -> expect d (fun _ => c) = c.
   Proof.
@@ -51,9 +77,6 @@ Section OneLaw.
   Lemma expect_sum d n (g : nat -> A -> R) :
     expect d (fun a => sum n (fun i => g i a)) = sum n (fun i => expect d (g i)).
   Proof. induction n as [|n IH]; simpl; [apply expect_zero | now rewrite expect_plus, IH]. Qed.
-
-  Lemma expect_app d d' g : expect (d ++ d') g = expect d g + expect d' g.
-  Proof. induction d as [|[p a] d IH]; simpl; lra. Qed.
 
   Lemma expect_certain a g : expect (certain a) g = g a.
   Proof. simpl; ring. Qed.
@@ -70,50 +93,41 @@ Section OneLaw.
   Proof. unfold surely; eauto. Qed.
 
   Lemma surely_certain a P : P a -> surely (certain a) P.
-  Proof. intros holds p b [E|[]] _; congruence. Qed.
+  Proof. now intros holds b <-. Qed.
 
   Lemma is_law_certain (a : A) : is_law (certain a).
-  Proof. split; [intros p b [[= <- _]|[]] | simpl]; lra. Qed.
+  Proof. split; [intros g c S; now apply S | reflexivity]. Qed.
 
   (** Order. *)
 
-  Lemma expect_le_surely d g h :
-    is_law d -> surely d (fun a => g a <= h a) -> expect d g <= expect d h.
+  Lemma expect_le_surely d g h : is_law d -> surely d (fun a => g a <= h a) ->
+    bounded_on d (fun a => h a - g a) -> expect d g <= expect d h.
   Proof.
-    intros [weights _] below. induction d as [|[p a] d IH]; simpl; [lra|].
-    apply Rplus_le_compat.
-    - destruct (weights p a (or_introl eq_refl)) as [positive| <-]; [|lra].
-      apply Rmult_le_compat_l; [lra | exact (below p a (or_introl eq_refl) positive)].
-    - apply IH; intros q b inside; [apply (weights q b) | apply (below q b)]; now right.
+    intros [pos _] below [c B]. enough (0 <= expect d h - expect d g) by lra.
+    rewrite <- expect_minus; apply (pos _ c); intros a p.
+    generalize (below a p) (B a p); split_Rabs; lra.
   Qed.
 
-  Lemma expect_le d g h : is_law d -> (forall a, g a <= h a) -> expect d g <= expect d h.
+  Lemma expect_le d g h : is_law d -> (forall a, g a <= h a) ->
+    bounded_on d (fun a => h a - g a) -> expect d g <= expect d h.
   Proof. auto using expect_le_surely, surely_all. Qed.
 
   Lemma expect_ext_surely d g h :
     is_law d -> surely d (fun a => g a = h a) -> expect d g = expect d h.
   Proof.
-    intros L E; apply Rle_antisym; apply (expect_le_surely _ _ _ L), (surely_mono _ _ _ E);
-      intros; lra.
+    intros L E; apply Rle_antisym; apply (expect_le_surely _ _ _ L);
+      try apply (bounded_range _ _ 0 0); intros a ?%E; lra.
   Qed.
 
-  Lemma expect_at_most d g c : is_law d -> surely d (fun a => g a <= c) -> expect d g <= c.
-  Proof. intros L S. rewrite <- (expect_const d c L). now apply expect_le_surely. Qed.
-
-  Lemma expect_at_least d g c : is_law d -> surely d (fun a => c <= g a) -> c <= expect d g.
-  Proof. intros L S. rewrite <- (expect_const d c L). now apply expect_le_surely. Qed.
+  Lemma expect_at_least d g c : is_law d -> surely d (fun a => c <= g a) -> bounded_on d g -> c <= expect d g.
+  Proof. intros L S B. rewrite <- (expect_const d c L). apply expect_le_surely; trivial; boundedness. Qed.
 
   Lemma expect_between d g lo hi :
     is_law d -> surely d (fun a => lo <= g a <= hi) -> lo <= expect d g <= hi.
   Proof.
-    intros L S; split; [apply expect_at_least | apply expect_at_most]; trivial;
-      apply (surely_mono _ _ _ S); tauto.
-  Qed.
-
-  Lemma expect_abs d g : is_law d -> Rabs (expect d g) <= expect d (fun a => Rabs (g a)).
-  Proof.
-    intros L; apply Rabs_le; split; [rewrite <- expect_opp|]; apply (expect_le _ _ _ L);
-      intros a; unfold Rabs; destruct Rcase_abs; lra.
+    intros L S; pose proof (bounded_range _ _ _ _ S).
+    split; [rewrite <- (expect_const d lo L) | rewrite <- (expect_const d hi L)];
+      (apply (expect_le_surely _ _ _ L); [intros a ?%S; lra | boundedness]).
   Qed.
 
   (** Probabilities. *)
@@ -124,7 +138,7 @@ Section OneLaw.
   Lemma probability_le_surely d P Q :
     is_law d -> surely d (fun a => P a -> Q a) -> probability d P <= probability d Q.
   Proof.
-    intros L S; apply (expect_le_surely _ _ _ L), (surely_mono _ _ _ S); auto using indicator_le.
+    intros L S; apply (expect_le_surely _ _ _ L); [intros a p; apply indicator_le, S, p | boundedness].
   Qed.
 
   Lemma probability_le d P Q :
@@ -143,7 +157,7 @@ Section OneLaw.
   Lemma probability_or d P Q :
     is_law d -> probability d (fun a => P a \/ Q a) <= probability d P + probability d Q.
   Proof.
-    intros L; unfold probability; rewrite <- expect_plus; apply (expect_le _ _ _ L).
+    intros L; unfold probability; rewrite <- expect_plus; apply (expect_le _ _ _ L); [|boundedness].
     intros a; unfold indicator; repeat destruct excluded_middle_informative; try lra; tauto.
   Qed.
 
@@ -166,36 +180,18 @@ Section TwoLaws.
   Implicit Types (d : law A) (k : A -> law B).
 
   Lemma expect_bind d k g : expect (bind d k) g = expect d (fun a => expect (k a) g).
-  Proof.
-    induction d as [|[p a] d IH]; simpl; [easy|]. rewrite expect_app, IH; f_equal.
-    induction (k a) as [|[q b] rest IH']; simpl; [|rewrite IH']; ring.
-  Qed.
+  Proof. reflexivity. Qed.
 
   Lemma probability_bind d k P :
     probability (bind d k) P = expect d (fun a => probability (k a) P).
   Proof. apply expect_bind. Qed.
 
-  Lemma expect_swap d (e : law B) (g : A -> B -> R) :
-    expect d (fun a => expect e (g a)) = expect e (fun b => expect d (fun a => g a b)).
-  Proof.
-    induction d as [|[p a] d IH]; simpl; [now rewrite expect_zero|].
-    now rewrite expect_plus, expect_scal, IH.
-  Qed.
-
-  Lemma in_bind d k w b :
-    In (w, b) (bind d k) -> exists p a q, In (p, a) d /\ In (q, b) (k a) /\ w = p * q.
-  Proof.
-    intros ([p a] & first & second)%in_flat_map.
-    apply in_map_iff in second as ([q c] & [= <- <-] & second). now exists p, a, q.
-  Qed.
-
   (** The second stage need be a law only after outcomes that can occur. *)
   Lemma is_law_bind_surely d k : is_law d -> surely d (fun a => is_law (k a)) -> is_law (bind d k).
   Proof.
     intros L laws; split.
-    - intros w b (p & a & q & first & second & ->)%in_bind.
-      destruct (proj1 L p a first) as [positive| <-]; [|lra].
-      pose proof (proj1 (laws p a first positive) q b second); nra.
+    - intros g c S; rewrite expect_bind. apply (expect_between d _ 0 c L); intros a p.
+      apply expect_between; [now apply laws|]. intros b q; apply S; now exists a.
     - rewrite expect_bind; transitivity (expect d (fun _ => 1)); [|apply L].
       apply (expect_ext_surely _ _ _ L), (surely_mono _ _ _ laws). now intros a [].
   Qed.
@@ -205,9 +201,7 @@ Section TwoLaws.
 
   Lemma surely_bind d k Q : is_law d -> surely d (fun a => surely (k a) Q) -> surely (bind d k) Q.
   Proof.
-    intros L S w b (p & a & q & first & second & ->)%in_bind positive.
-    destruct (proj1 L p a first) as [possible| <-]; [|lra].
-    apply (S p a first possible q b second); nra.
+    intros L S b (a & p & q); exact (S a p b q).
   Qed.
 End TwoLaws.
 
@@ -233,3 +227,13 @@ Section Draws.
     apply surely_certain; auto.
   Qed.
 End Draws.
+
+Lemma is_law_finite {A} (l : list (R * A)) :
+  (forall p a, In (p, a) l -> 0 <= p) -> weighted l (fun _ => 1) = 1 -> is_law (finite l).
+Proof.
+  intros W total; split; [clear total | exact total]. intros g c; unfold surely; simpl; intros S.
+  induction l as [|[p a] l IH]; simpl; [lra|]. apply Rplus_le_le_0_compat.
+  - destruct (W p a (or_introl eq_refl)) as [pos| <-]; [|lra].
+    assert (0 <= g a <= c) by (apply S; exists p; simpl; auto). nra.
+  - apply IH; [intros q b ?; apply (W q b); now right | intros b (q & ? & ?); apply S; exists q; simpl; auto].
+Qed.

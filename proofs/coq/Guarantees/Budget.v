@@ -4,7 +4,7 @@
     T learning rounds has 2T + 1 such batches, and 2T + 1 ≤ 4X at the shrink factor 261/500. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Basics Constants Tails.
+From Olive Require Import Probability.Basics Guarantees.Constants Probability.Tails.
 
 Lemma log_shrink : 5 / 8 <= ln (500 / 261).
 Proof.

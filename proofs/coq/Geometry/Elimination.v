@@ -1,10 +1,8 @@
 (** Lemma 10 needs nothing of a process but its table of errors. So here it is for any table. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Sums Tails Volume.
-
-(** Linear arithmetic with absolute values. *)
-Ltac lra_abs := unfold Rabs in *; repeat destruct Rcase_abs; lra.
+From Olive Require Import Common.Sums Geometry.Volume.
+From Olive Require Export Common.Inequalities.
 
 Lemma pairs_filter {A} (related : A -> A -> Prop) keep l :
   ForallOrdPairs related l -> ForallOrdPairs related (filter keep l).
@@ -21,12 +19,6 @@ Proof.
   - apply Forall_nth; [exact each | lia].
   - apply IH; lia.
 Qed.
-
-Lemma ln_positive x : 1 < x -> 0 < ln x.
-Proof. intros; rewrite <- ln_1; apply ln_increasing; lra. Qed.
-
-Lemma root_at_least_one M : (1 <= M)%nat -> 1 <= sqrt (INR M).
-Proof. intros; rewrite <- sqrt_1; now apply sqrt_le_1_alt, (le_INR 1). Qed.
 
 (** [cuts] are the rounds at one level, the latest first. [error a r] is that of the function
     chosen in round [a], after the roll-in of round [r]. *)

@@ -1,7 +1,8 @@
 (** Lemmas 4, 5 and 6 as printed: the tolerances that hold with probability 1 - δ. *)
 
 From Coq Require Import Lra.
-From Olive Require Import Algorithm Laws Episodes Deviations.
+From Olive Require Import Process.Algorithm Probability.Laws Process.Episodes.
+From Olive Require Import Guarantees.Deviations.
 
 Lemma confident {A} (d : law A) (good : A -> Prop) count tail delta :
   is_law d -> 1 <= count -> 0 < delta ->

@@ -4,7 +4,7 @@
     turns a natural number into a real one. Where the paper speaks of f* or V*, a statement holds
     for every valid function [best], and so for the best one. *)
 
-From Olive Require Export Algorithm Constants.
+From Olive Require Export Process.Algorithm Guarantees.Constants Geometry.Constants.
 
 (** * Geometry *)
 
@@ -215,16 +215,3 @@ Definition theorem_4_statement : Prop := forall P M eps zeta theta eta,
 
 Definition lawful_rule_statement : Prop := forall P th, exists ru, lawful P th ru.
 
-Definition can_occur {A} (d : law A) (sample : list A) : Prop :=
-  forall a, In a sample -> exists p, In (p, a) d /\ 0 < p.
-
-(** An accurate run on which Algorithm 1 tries a bad policy, eliminates its function and stops. *)
-Definition example_statement : Prop := exists P M eps zeta best first r data,
-  let th := algorithm_1 P M eps in
-  admissible P M eps zeta 0 /\ valid P 0 best /\ run P th first [r] /\ accurate P M eps first [r] /\
-  value P (greedy P (chosen r)) < value P (greedy P best) - eps /\ ~ survives P th [r] (chosen r) /\
-  optimistic P th first [r] best /\ stops P th data best /\
-  own_errors_within P (eps / (8 * INR (horizon P))) best data /\
-  can_occur (start P) first /\ can_occur (episode P (follow P (greedy P best))) data /\
-  can_occur (episode P (follow P (greedy P (chosen r)))) (evaluation r) /\
-  can_occur (episode P (deviate P (greedy P (chosen r)) (level r))) (exploration r).

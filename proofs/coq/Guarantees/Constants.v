@@ -36,9 +36,3 @@ Definition robust_threshold (H M epsilon theta eta : R) : R :=
 
 Definition robust_loss (H M epsilon theta eta : R) : R :=
   epsilon + 8 * H * sqrt M * (theta + eta).
-
-Definition todd_log_ratio (d beta : R) : R :=
-  ln (sqrt d * beta) + (d - 1) / 2 * ln (d * (1 - beta ^ 2) / (d - 1)).
-
-Definition todd_log_ratio_1 (beta : R) : R :=
-  ln (sqrt 1 * beta).

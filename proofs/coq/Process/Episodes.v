@@ -1,7 +1,7 @@
 (** The law of an episode: what it depends on, and why the estimators are unbiased. *)
 
-From Coq Require Import Lra Lia.
-From Olive Require Import Sums Laws Algorithm.
+From Coq Require Import Lra Lia FunctionalExtensionality.
+From Olive Require Import Common.Sums Probability.Laws Process.Algorithm.
 
 Section Trajectories.
   Context {X : Type} (e : trajectory X) (m : move X).
@@ -37,7 +37,7 @@ Local Notation N := (functions P).
 Lemma play_ext b c h : (forall i x, (i < h)%nat -> b i x = c i x) -> play P b h = play P c h.
 Proof.
   induction h as [|h IH]; intros same; [reflexivity|]. cbn [play]; rewrite IH by auto.
-  apply flat_map_ext; intros [p e]. now rewrite same by lia.
+  f_equal; extensionality e. now rewrite same by lia.
 Qed.
 
 (** The mean of [g] once action [a] has been taken after [e]. *)
@@ -67,7 +67,10 @@ Qed.
 Lemma expect_uniform g : expect (uniform P) g = sum K g / INR K.
 Proof.
   unfold uniform, Rdiv; generalize (/ INR K); intros w.
-  induction K as [|k IH]; [simpl; ring|]. rewrite seq_S, map_app, expect_app, IH; simpl; ring.
+  cbn [expect finite].
+  assert (app : forall l m, weighted (l ++ m) g = weighted l g + weighted m g)
+    by (intros l m; induction l as [|[]]; simpl; lra).
+  induction K as [|k IH]; [simpl; ring|]. rewrite seq_S, map_app, app, IH; simpl; ring.
 Qed.
 
 Hypothesis W : well_formed P.
@@ -96,10 +99,10 @@ Qed.
 Lemma is_behaviour_deviate f h : (f < N)%nat -> is_behaviour P (deviate P (greedy P f) h).
 Proof.
   intros member i x; unfold deviate; destruct (i =? h); [|now apply (is_behaviour_follow f member i)].
-  pose proof actions_positive. repeat split.
+  pose proof actions_positive. split; [apply is_law_finite|].
   - intros p a (? & [= <- _] & _)%in_map_iff. apply Rlt_le, Rinv_0_lt_compat; lra.
-  - rewrite expect_uniform, sum_const; field; lra.
-  - intros p a (? & [= _ <-] & ?%in_seq)%in_map_iff _; lia.
+  - change (expect (uniform P) (fun _ => 1) = 1). rewrite expect_uniform, sum_const; field; lra.
+  - intros a (p & (? & [= _ <-] & ?%in_seq)%in_map_iff & _); lia.
 Qed.
 
 Section Behaviour.
@@ -153,9 +156,9 @@ Section Behaviour.
   Lemma residual_range f h :
     (f < N)%nat -> (h < H)%nat -> surely (episode P b) (fun e => -2 <= residual P f h e <= 1).
   Proof.
-    intros member below p e inside possible.
-    destruct (bounded_rewards P W b B p e inside possible) as [rewards total].
-    destruct (surely_play _ H (fun i x => proj2 (B i x)) p e inside possible) as [_ legal].
+    intros member below e inside.
+    destruct (bounded_rewards P W b B e inside) as [rewards total].
+    destruct (surely_play _ H (fun i x => proj2 (B i x)) e inside) as [_ legal].
     pose proof (term_le_sum H _ h below rewards). pose proof (rewards h below).
     pose proof (bounded_values P W f (context_at e h) _ member (legal h below)).
     pose proof (prediction_range f (context_at e (S h)) member).

@@ -1,7 +1,7 @@
 (** Everyday facts about finite sums, dot products and norms. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Export Basics.
+From Olive Require Export Common.Vectors.
 
 Lemma sum_le n f g : (forall i, (i < n)%nat -> f i <= g i) -> sum n f <= sum n g.
 Proof. induction n; simpl; intros H; [lra | apply Rplus_le_compat; auto]. Qed.

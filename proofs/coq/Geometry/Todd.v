@@ -1,7 +1,7 @@
 (** Facts 3 and 4: the volume of Todd's ellipsoid around the unit ball cut by |w₁| ≤ β. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Basics Constants Euler.
+From Olive Require Import Common.Vectors Geometry.Constants Common.Euler.
 
 (** Equation (31). At d = 1 the power is empty, and the ratio is β. *)
 Definition todd_ratio (d : nat) (beta : R) : R :=

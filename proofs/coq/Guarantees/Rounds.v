@@ -1,8 +1,8 @@
 (** Lemmas 9 and 10, of which Lemmas 2 and 3 are the case θ = η = 0. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Algorithm Episodes Sums.
-From Olive Require Export Elimination.
+From Olive Require Import Process.Algorithm Process.Episodes Common.Sums.
+From Olive Require Export Geometry.Elimination.
 
 Lemma some_term_is_large n g c : INR n * c < sum n g -> exists i, (i < n)%nat /\ c <= g i.
 Proof.

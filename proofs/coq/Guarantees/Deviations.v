@@ -1,8 +1,9 @@
 (** How often Algorithm.v's estimates miss a tolerance [t]: the substance of Lemmas 4, 5 and 6. *)
 
 From Coq Require Import Lra Classical.
-From Olive Require Import Algorithm Laws Episodes Hoeffding Bernstein.
-From Olive Require Export Tails.
+From Olive Require Import Process.Algorithm Probability.Laws Process.Episodes.
+From Olive Require Import Probability.Hoeffding Probability.Bernstein.
+From Olive Require Export Probability.Tails.
 
 Lemma some_estimate_misses {A} (d : law A) count (error : nat -> A -> R) t tail :
   is_law d -> (forall i, (i < count)%nat -> probability d (fun a => t < error i a) <= tail) ->
@@ -70,7 +71,10 @@ Section OneFunction.
     pose proof (actions_positive P W).
     replace (4 * INR K) with (4 * INR K ^ 2 * / INR K) by (field; lra).
     rewrite <- (match_probability P W f g h), <- expect_scal by trivial.
-    apply expect_le_surely; [now apply is_law_episode|].
+    apply expect_le_surely; [now apply is_law_episode| |].
+    2:{ apply (bounded_range _ _ 0 (4 * INR K ^ 2)); intros e range%(residual_range P W _ B f h member below).
+        assert (0 <= residual P f h e ^ 2 <= 4) by nra. pose proof (pow2_ge_0 (INR K)).
+        unfold weighted_residual; destruct (_ =? _); nra. }
     apply (surely_mono _ _ _ (residual_range P W _ B f h member below)); intros e range.
     assert (residual P f h e ^ 2 <= 4) by nra. pose proof (pow2_ge_0 (INR K)).
     unfold weighted_residual; destruct (_ =? _); nra.

@@ -3,7 +3,8 @@
 From Coq Require Import Lra.
 Set Warnings "-ambiguous-paths".  (* Coquelicot warns of its own coercions. *)
 From Coquelicot Require Import Coquelicot.
-From Olive Require Import Basics Laws Tails Chernoff.
+From Olive Require Import Probability.Basics Probability.Laws Probability.Tails.
+From Olive Require Import Probability.Chernoff.
 
 Lemma exp_remainder y : (1 - y / 3) * (exp y - 1 - y) <= y ^ 2 / 2.
 Proof.
@@ -26,6 +27,7 @@ Qed.
 Section Moment.
   Context {A : Type} (d : law A) (g : A -> R).
   Hypothesis L : is_law d.
+  Hypothesis G : bounded_on d g.
 
   Lemma variance_le_second_moment :
     expect d (fun a => centred d g a ^ 2) <= expect d (fun a => g a ^ 2).
@@ -43,7 +45,7 @@ Section Moment.
     assert (0 <= k) by (apply le_quotient; nra).
     eapply Rle_trans; [|apply exp_ineq1_le].
     apply Rle_trans with (expect d (fun a => 1 + l * centred d g a + k * centred d g a ^ 2)).
-    - apply (expect_le_surely _ _ _ L), (surely_mono _ _ _ range); intros a below.
+    - apply (expect_le_surely _ _ _ L); [|unfold centred; boundedness]; apply (surely_mono _ _ _ range); intros a below.
       eapply Rle_trans; [now apply (exp_below_parabola _ c) | right; unfold k; field; lra].
     - rewrite !expect_plus, !expect_scal, expect_const, expect_centred by trivial.
       pose proof variance_le_second_moment; nra.
@@ -57,6 +59,8 @@ Theorem bernstein A (d : law A) (g : A -> R) (b v t : R) (n : nat) :
   <= 2 * exp (- (INR n * t ^ 2 / (2 * v + 2 * b * t / 3))).
 Proof.
   intros L some bound variance tolerance range second.
+  assert (bounded_on d g).
+  { apply (bounded_range _ _ (expect d g - b) (expect d g + b)); intros a ?%range; split_Rabs; lra. }
   assert (0 <= b * t) by nra. set (l := t / (v + b * t / 3)).
   assert (tilt : 0 <= l) by (apply le_quotient; lra).
   assert (small : l * b < 3).

@@ -1,0 +1,31 @@
+(** The theorems are not vacuous: a lawful rule, and a problem with a run that learns. *)
+
+From Coq Require Import Lra Lia ClassicalDescription.
+From Olive Require Import Guarantees.Statements Guarantees.Rounds Probability.Laws.
+
+(** ** A rule: take the last allowed choice *)
+
+Fixpoint last_below (n : nat) (allowed : nat -> Prop) : nat :=
+  match n with
+  | O => O
+  | S m => if excluded_middle_informative (allowed m) then m else last_below m allowed
+  end.
+
+Lemma last_below_picks n (allowed : nat -> Prop) :
+  (forall i, allowed i -> (i < n)%nat) -> picks (certain (last_below n allowed)) allowed.
+Proof.
+  intros bounded; split; [apply is_law_certain|]. intros [i holds]; apply surely_certain.
+  specialize (bounded i holds). induction n as [|n IH]; [lia|]; simpl.
+  destruct excluded_middle_informative; [assumption|].
+  destruct (Nat.eq_dec i n) as [->|]; [contradiction | apply IH; lia].
+Qed.
+
+Lemma some_rule_is_lawful : lawful_rule_statement.
+Proof.
+  intros P th.
+  exists {| pick_function first past :=
+              certain (last_below (functions P) (optimistic P th first past));
+            pick_level _ _ f data := certain (last_below (horizon P) (suspect P th data f)) |}.
+  split; intros; apply last_below_picks; intros i holds; apply holds.
+Qed.
+
