@@ -1,155 +1,157 @@
-"""Building the Coq development in a temporary folder, and auditing what its theorems assume."""
+"""Building a Coq development, and auditing what its theorems assume.
+
+Files are named `Subject/File.v`, and import each other by `From Olive Require Import Subject.File`.
+"""
 
 import graphlib
+import os
 import re
 import shutil
-import subprocess
-import tempfile
-import time
-from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
 
 from olive_verified.errors import UndecidedError
-from olive_verified.ledger.coq_constants import constants_file
+from olive_verified.ledger.coq_compiler import (
+    LIBRARIES,
+    Cache,
+    RejectedError,
+    fingerprint,
+    run_coqc,
+)
+from olive_verified.ledger.tools import record_acceptance
 
 VERSION = "8.16"
 """The version that the proofs are written for."""
 
-BUILD_SECONDS = 600
-
-CLASSICAL_AXIOMS = {
-    "ClassicalDedekindReals.sig_forall_dec",
-    "ClassicalDedekindReals.sig_not_dec",
-    "Classical_Prop.classic",
-    "Description.constructive_definite_description",
-    "FunctionalExtensionality.functional_extensionality_dep",
-}
+CLASSICAL_AXIOMS = frozenset(
+    {
+        "Coq.Logic.Classical_Prop.classic",
+        "Coq.Logic.Description.constructive_definite_description",
+        "Coq.Logic.FunctionalExtensionality.functional_extensionality_dep",
+        "Coq.Reals.ClassicalDedekindReals.sig_forall_dec",
+        "Coq.Reals.ClassicalDedekindReals.sig_not_dec",
+    }
+)
 """All that a theorem may assume. Coq's standard library declares each."""
 
-_LIBRARY = ("-Q", ".", "Olive")
-_HOW_TO_INSTALL = (
-    f"Install Coq {VERSION} and Coquelicot (on Debian 12: apt-get install coq libcoq-coquelicot), "
-    "or drop --coq."
-)
-_PROBE = "From Coq Require Reals Lra Lia.\nFrom Coquelicot Require Coquelicot.\n"
-"""Loads something of each library that the proofs use."""
-
-# These modules load last, so the short names are theirs: a namesake of ours prints in full.
-_AXIOM_MODULES = " ".join(sorted({name.partition(".")[0] for name in CLASSICAL_AXIOMS}))
-_AUDIT = """\
-From Olive Require Statements Theorems.
-From Coq Require {modules}.
-Definition audited := ({theorems}).
-Redirect "assumptions" Print Assumptions audited.
-"""
-
-
-class RejectedError(AssertionError):
-    """Coq did not accept `file`, or a theorem in it assumes too much."""
-
-    def __init__(self, file: str, reason: str) -> None:
-        super().__init__(f"{file} was rejected.\n{reason}")
-        self.file = file
+_MOST_JOBS = 4  # Each coqc takes half a gigabyte.
+_REQUIRE = re.compile(r"\bFrom\s+(\w+)\S*\s+Require\s+(?:Import\s|Export\s)?([\w.\s]*?)\.(?!\S)")
 
 
 def why_unavailable() -> str | None:
     """What keeps Coq from running here, and what to do about it; None if nothing does."""
-    for program in ("coqc", "coqdep"):
-        if shutil.which(program) is None:
-            return f"{program} is not on the path. {_HOW_TO_INSTALL}"
-    with tempfile.TemporaryDirectory(prefix="olive-") as name:
-        (Path(name) / "Probe.v").write_text(_PROBE)
-        try:
-            _run(Path(name), "coqc", "Probe.v")
-        except (RejectedError, UndecidedError) as error:
-            return (
-                f"coqc cannot load its standard library or Coquelicot. {_HOW_TO_INSTALL}\n{error}"
-            )
+    advice = (
+        f"Install Coq {VERSION} and Coquelicot "
+        "(on Debian 12: apt-get install coq libcoq-coquelicot), or drop --coq."
+    )
+    if shutil.which("coqc") is None:
+        return f"coqc is not on the path. {advice}"
+    try:
+        fingerprint("Coq")
+        fingerprint("Coquelicot")
+    except UndecidedError as error:
+        return f"coqc cannot load its standard library or Coquelicot. {advice}\n{error}"
     return None
-
-
-def read_sources(folder: Path) -> dict[str, str]:
-    """The development's files by name. Constants.v is made anew from the package's formulas."""
-    stored = {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.v"))}
-    return stored | {"Constants.v": constants_file()}
 
 
 @dataclass(frozen=True)
 class Development:
-    """Coq files, all of which the kernel has accepted."""
+    """Coq files, whose text `read` gives by name. Each is compiled when something needs it."""
 
-    folder: Path
-    sources: Mapping[str, str]
+    read: Callable[[str], str]
+    cache: Cache = field(default_factory=Cache)
 
-    @property
-    def statements(self) -> list[str]:
-        """Each NAME for which Statements.v defines NAME_statement."""
-        return re.findall(r"\bDefinition\s+(\w+)_statement\b", self.sources["Statements.v"])
+    def changed(self, texts: Mapping[str, str]) -> "Development":
+        """The same, with some files replaced."""
+        return replace(self, read=lambda file: texts[file] if file in texts else self.read(file))
 
-    def audit(self, *names: str) -> set[str]:
-        """Confirm that each theorem NAME proves NAME_statement. Returns the axioms used."""
-        # One query for all, since each would walk through the whole theory of the reals.
-        typed = (f"(Olive.Theorems.{name} : Olive.Statements.{name}_statement)" for name in names)
-        script = _AUDIT.format(modules=_AXIOM_MODULES, theorems=",\n".join(typed))
-        (self.folder / "Audit.v").write_text(script, encoding="utf-8")
-        _run(self.folder, "coqc", "Audit.v")
-        report = (self.folder / "assumptions.out").read_text(encoding="utf-8")
+    def statements(self, subject: str) -> list[str]:
+        """Each NAME for which the subject's Statements.v defines NAME_statement."""
+        return re.findall(r"\bDefinition\s+(\w+)_statement\b", self.read(f"{subject}/Statements.v"))
+
+    def compile(self, *files: str) -> dict[str, bytes]:
+        """Have the kernel accept `files` and all that they import. Returns the .vo files."""
+        needs: dict[str, set[str]] = {}
+        for file in files:
+            self._find_imports(file, needs)
+        compiled: dict[str, bytes] = {}
+
+        def compile_one(file: str) -> None:
+            imported = {f"{other}o": compiled[f"{other}o"] for other in needs[file]}
+            text = self.read(file)
+            libraries = {"Coq", *(root for root, _ in _REQUIRE.findall(text))} & LIBRARIES.keys()
+            compiled[f"{file}o"] = self.cache.compile(file, text, imported, libraries)
+
+        _in_dependency_order(needs, compile_one)
+        return compiled
+
+    def audit(
+        self, subject: str, names: Collection[str], axioms: Collection[str] = CLASSICAL_AXIOMS
+    ) -> set[str]:
+        """Confirm that each theorem NAME proves NAME_statement. Returns the `axioms` used.
+
+        The cache plays no part in this last step: Coq is asked every time.
+        """
+        theorems = f"{subject}/Theorems.v"
+        compiled = self.compile(f"{subject}/Statements.v", theorems)
+        script = _audit_script(subject, names, axioms)
+        report = run_coqc("Audit.v", script, compiled, "assumptions.out").decode()
         # An entry begins a line. So does a warning that one of the kernel's checks was off.
         headings = ("Axioms:", "Closed under the global context")
         entries = [line for line in report.splitlines() if line[:1].strip()]
         assumed = {line.partition(" :")[0].strip() for line in entries if line not in headings}
-        if foreign := assumed - CLASSICAL_AXIOMS:
-            raise RejectedError("Theorems.v", f"It assumes {', '.join(sorted(foreign))}")
-        return assumed
+        if foreign := assumed - set(map(_printed, axioms)):
+            raise RejectedError(theorems, f"It assumes {', '.join(sorted(foreign))}")
+        record_acceptance("coq")
+        return {axiom for axiom in axioms if _printed(axiom) in assumed}
+
+    def _find_imports(self, file: str, needs: dict[str, set[str]]) -> None:
+        """Enter in `needs` all that `file` imports, directly or not, and the same for those.
+
+        An import that is missed here makes coqc fail, since it is given no other file.
+        """
+        if file in needs:
+            return
+        needs[file] = set()
+        lists = [names for root, names in _REQUIRE.findall(self.read(file)) if root == "Olive"]
+        for module in " ".join(lists).split():
+            other = module.replace(".", "/") + ".v"
+            self._find_imports(other, needs)
+            needs[file] |= {other, *needs[other]}
 
 
-def build(sources: Mapping[str, str], folder: Path, like: Development | None = None) -> Development:
-    """Compile `sources` in an empty folder. What is unchanged from `like` is copied from it."""
-    deadline = time.monotonic() + BUILD_SECONDS
-    for name, text in sources.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    imports = _imports(folder, list(sources))
-    compiled: set[str] = set()
-    for name in graphlib.TopologicalSorter(imports).static_order():
-        if like and like.sources.get(name) == sources[name] and compiled.isdisjoint(imports[name]):
-            shutil.copy(like.folder / f"{name}o", folder)
-        else:
-            _run(folder, "coqc", name, seconds=deadline - time.monotonic())
-            compiled.add(name)
-    return Development(folder, sources)
-
-
-def version() -> str:
-    """The installed Coq's version, such as "8.16"."""
-    answer = subprocess.run(["coqc", "--print-version"], capture_output=True, text=True)
-    return ".".join(answer.stdout.split(".")[:2])
-
-
-def _imports(folder: Path, names: list[str]) -> dict[str, list[str]]:
-    """For each file, those of the development that it needs."""
-    rules = re.findall(r"^(\w+\.v)o .*?:(.*)$", _run(folder, "coqdep", *names), re.MULTILINE)
-    needs = {name: re.findall(r"(\w+\.v)o\b", prerequisites) for name, prerequisites in rules}
-    return {name: [other for other in needs[name] if other in names] for name in names}
-
-
-def _run(folder: Path, program: str, *files: str, seconds: float = BUILD_SECONDS) -> str:
+def _in_dependency_order(needs: Mapping[str, set[str]], work: Callable[[str], None]) -> None:
+    """Do the `work` on each file, in parallel, as soon as what it needs is done."""
+    order = graphlib.TopologicalSorter(needs)
+    order.prepare()
+    running: dict[Future[None], str] = {}
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_JOBS))
     try:
-        done = subprocess.run(
-            [program, *_LIBRARY, *files],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=seconds,
-        )
-    except subprocess.TimeoutExpired:
-        raise UndecidedError(f"Coq was stopped after {BUILD_SECONDS} s, in {files[0]}.") from None
-    except OSError as error:
-        raise UndecidedError(f"{program} would not start: {error.strerror}.") from None
-    if done.returncode < 0 or "Out of memory" in done.stderr:
-        raise UndecidedError(f"{program} died on {files[0]}.\n{done.stderr}".strip())
-    if done.returncode:
-        raise RejectedError(", ".join(files), done.stderr.strip())
-    return done.stdout
+        while order.is_active():
+            running |= {pool.submit(work, file): file for file in order.get_ready()}
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                future.result()
+                order.done(running.pop(future))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _audit_script(subject: str, names: Collection[str], axioms: Collection[str]) -> str:
+    here = f"Olive.{subject}"
+    # One query for all, since each would walk through the whole theory of the reals.
+    typed = ", ".join(f"({here}.Theorems.{x} : {here}.Statements.{x}_statement)" for x in names)
+    lines = [
+        f"Require {here}.Statements {here}.Theorems.",
+        *(f"Require {axiom.rpartition('.')[0]}." for axiom in axioms),
+        # No namesake of ours may hide behind the name that Coq prints for an axiom.
+        *(f"Check (eq_refl : @{_printed(axiom)} = @{axiom})." for axiom in axioms),
+        f"Definition audited := ({typed}).",
+        'Redirect "assumptions" Print Assumptions audited.',
+    ]
+    return "\n".join(lines)
+
+
+def _printed(axiom: str) -> str:
+    """The module and the name, which is how Coq prints what is loaded but not imported."""
+    return ".".join(axiom.split(".")[-2:])

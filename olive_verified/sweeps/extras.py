@@ -7,7 +7,6 @@ from olive_verified.errors import InputError
 
 _EXTRAS = {
     "distributed": "cluster",
-    "filelock": "sweep",
     "joblib": "sweep",
     "matplotlib": "plot",
     "threadpoolctl": "sweep",

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import filelock
+
 from olive_verified.errors import InputError, UndecidedError, short_repr, warn
 from olive_verified.files import read_bytes, text_in, write_atomically
 from olive_verified.sweeps import rows
-from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.rows import COLUMNS, FORMAT, RUN_ID, Row
 
 MAX_BYTES = 2**30
@@ -156,7 +157,7 @@ def _stamp(status: os.stat_result) -> tuple[int, int]:
 @contextmanager
 def opened(path: str | os.PathLike[str]) -> Iterator[Store]:
     """The file, locked against other sweeps. The system frees the lock of a killed process."""
-    filelock, place = required("filelock"), os.fspath(path)
+    place = os.fspath(path)
     target = Path(os.path.realpath(path))
     lock = filelock.FileLock(target.parent / f".{target.name}.lock", timeout=0)
     try:

@@ -219,7 +219,6 @@ def test_a_worker_of_another_release_does_no_work():
     ("module", "line", "extra"),
     [
         ("joblib", "sweep crossing.json -o out.csv", "[sweep]"),
-        ("filelock", "sweep crossing.json -o out.csv", "[sweep]"),
         ("distributed", "sweep crossing.json -o out.csv --scheduler unused://", "[cluster]"),
         ("matplotlib", "plot crossing.json -o out.png", "[plot]"),
     ],

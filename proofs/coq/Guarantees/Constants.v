@@ -1,5 +1,5 @@
-(** The formulas that the Python package evaluates, before rounding. Do not edit; run
-    python -m olive_verified.ledger.coq_constants > proofs/coq/Constants.v *)
+(** The formulas that the Python package evaluates, printed by constants.py. Do not edit; run
+    python -m proofs.coq_sources *)
 
 From Coq Require Import Reals.
 Open Scope R_scope.
