@@ -2,16 +2,30 @@
 
 from fractions import Fraction
 
+import numpy as np
 from sympy import exp, log
 
+from olive_verified.functions.estimators import residuals
 from olive_verified.ledger.proving import SYMBOLS, chain, identity, prove, reals
+from olive_verified.sampling.batch import Steps
 
 n, events, delta, confidence, exponent = reals("n events delta confidence exponent")
 value, reward, next_value = reals("value reward next_value")
 
 CONFIDENCE = log(2 * events / delta)
 SETTING = [n >= 1, events >= 1, chain(0, "<", delta, "<", 1)]
-RESIDUAL = value - reward - next_value
+_FIRST = np.array([0])
+STEP = Steps(
+    level=0,
+    context=_FIRST,
+    action=_FIRST,
+    reward=np.array([reward]),
+    next_context=_FIRST,
+    count=np.array([1]),
+    episodes=1,
+)
+"""A batch of one episode, with any reward."""
+RESIDUAL = residuals(STEP, np.array([value]), np.array([next_value])).item()
 BOUNDED = [chain(0, "<=", part, "<=", 1) for part in (value, reward, next_value)]
 
 

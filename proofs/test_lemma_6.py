@@ -1,8 +1,4 @@
-"""Lemmas 6 and 14: Bernstein's inequality for each weighted residual, and a union over the class.
-
-Given the context, a uniform action is the function's own with probability 1/K. The summand is
-then K times the residual, and otherwise 0.
-"""
+"""Lemmas 6 and 14: Bernstein's inequality for each weighted residual, and a union over them."""
 
 import pytest
 
@@ -10,19 +6,11 @@ from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import SYMBOLS, RefutedError, chain, identity, prove, reals
 from olive_verified.schedules.deviations import elimination_deviation, elimination_episodes
 
+from .change_of_measure import INDICATOR, SUMMAND, K, matches, moment_is, own
 from .tails import BOUNDED, RESIDUAL, confidence, n, spends_delta
 
-K, phi, mean, own, other = reals("K phi mean own other")
+phi, mean = reals("phi mean")
 VARIANCE, REACH = 4 * K, 3 * K
-
-
-def weight(matches):
-    return K * matches
-
-
-def moment(power, *, weight=weight):
-    """Of the summand, where the residual's is `own` under the function's action, else `other`."""
-    return weight(1) ** power * own / K + weight(0) ** power * other * (1 - 1 / K)
 
 
 def bernstein_spends_delta(variance):
@@ -38,21 +26,20 @@ def suffices(largest_phi):
 
 @evidence("lemma-6/unbiased", "lemma-14", "lemma-16/unbiased", kind="proved", tools=["sympy", "z3"])
 def test_the_weight_undoes_the_uniform_action():
-    identity(moment(1), own, given=[K >= 1])
+    moment_is(1, own)
 
 
 @evidence("lemma-6/variance", "lemma-14", kind="proved", tools=["z3"])
 def test_the_second_moment():
     prove(RESIDUAL**2 <= 4, given=BOUNDED)
-    prove(moment(2) <= VARIANCE, given=[K >= 1, own <= 4])
+    prove(moment_is(2, K * own) <= VARIANCE, given=[K >= 1, own <= 4])
 
 
 @evidence("lemma-6/range", "lemma-14", kind="proved", tools=["z3"])
 def test_the_reach_of_a_summand():
     prove(chain(-2, "<=", RESIDUAL, "<=", 1), given=BOUNDED)
-    given = [K >= 1, BOUNDED, chain(-2, "<=", mean, "<=", 1)]
-    for matches in (0, 1):
-        prove(chain(-REACH, "<=", weight(matches) * RESIDUAL - mean, "<=", REACH), given=given)
+    given = [K >= 1, BOUNDED, INDICATOR, chain(-2, "<=", mean, "<=", 1)]
+    prove(chain(-REACH, "<=", SUMMAND - mean, "<=", REACH), given=given)
 
 
 @evidence("lemma-6/tail", "lemma-14", kind="proved", tools=["sympy", "z3"])
@@ -70,7 +57,7 @@ def test_the_sample_size_gives_the_accuracy():
 @false_neighbour("lemma-6", "lemma-14", tools=["z3"])
 def test_no_weight_a_larger_variance_or_a_large_phi_is_rejected():
     with pytest.raises(RefutedError):
-        identity(moment(1, weight=lambda matches: matches), own, given=[K >= 1])
+        moment_is(1, own, weight=matches)
     with pytest.raises(RefutedError):
         bernstein_spends_delta(5 * K)
     with pytest.raises(RefutedError):

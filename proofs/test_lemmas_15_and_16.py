@@ -9,7 +9,9 @@ from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, identity, prove, reals
 from olive_verified.ledger.proving.obligations import DELTA, EPSILON, K
 
+from .change_of_measure import SUMMAND, matches
 from .infinite_classes import D_G, DIMENSIONS, FORMULAS, POINTS, uniform_size
+from .tails import next_value, reward, value
 
 PROOF = {"kind": "proved", "tools": ["sympy", "z3"]}
 (phi,) = reals("phi")
@@ -45,10 +47,15 @@ def test_equation_34_is_corollary_2s_size():
 
 
 def three_averages_within(accuracy):
-    """Each variable is an average's deviation from its expectation."""
-    value, reward, next_value = deviations = reals("value reward next_value")
+    """The summand is linear in three products, so the estimate's deviation is in theirs."""
+
+    def combined(first, second, third):
+        return K * (first - second - third)
+
+    identity(SUMMAND, combined(matches * value, matches * reward, matches * next_value))
+    deviations = reals("of_value of_reward of_next_value")
     close = [Abs(deviation) <= accuracy for deviation in deviations]
-    prove(Abs(K * (value - reward - next_value)) <= phi, given=[K >= 1, phi > 0, close])
+    prove(Abs(combined(*deviations)) <= phi, given=[K >= 1, phi > 0, close])
 
 
 @evidence("lemma-16/three-terms", **PROOF)

@@ -178,4 +178,4 @@ def test_the_printed_orders_do_not_multiply_out():
     # The ratios grow without bound, so no constant or logarithm makes up for them.
     identity(printed / m(d), H, given=sizes)
     identity(H * d * m(d) / printed, d, given=sizes)
-    identity(m(H * d), printed, given=sizes)
+    identity(H * d * m(1), printed, given=sizes)

@@ -7,6 +7,7 @@ The ball, the slab and the ellipsoid all depend on a point only through its firs
 from fractions import Fraction
 
 import pytest
+from sympy import Matrix, diag, sqrt, zeros
 
 from olive_verified import todd
 from olive_verified.ledger.checks import evidence, false_neighbour, witness
@@ -32,9 +33,10 @@ def meets_johns_condition(first, other):
     across = 1 - beta**2
     prove(chain(0, "<", across), chain(beta**2 + across, "<=", 1), given=RANGE)
     identity(beta**2 / first + across / other, 1, given=RANGE)
-    # Off the diagonal the signs cancel; each eⱼ has a share 1/(d - 1) of the points.
-    identity(d * beta**2, first, given=RANGE)
-    identity(d * across / (d - 1), other, given=RANGE)
+    # The four points of each plane (e₁, eⱼ). Each of the d - 1 planes has an equal share.
+    points = [Matrix([a * beta, b * sqrt(across)]) for a in (1, -1) for b in (1, -1)]
+    plane = sum((point * point.T for point in points), zeros(2)) / (4 * (d - 1))
+    identity(d * plane, diag(first / (d - 1), other), given=RANGE)
 
 
 @evidence("theorem-6/containment", kind="proved", tools=["sympy", "z3"])

@@ -8,6 +8,7 @@ from sympy import Abs, Implies, exp
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
 
+from .change_of_measure import INDICATOR, SUMMAND, moment_is, own
 from .tails import BOUNDED, RESIDUAL, next_value, reward, value
 from .tight_symbols import (
     ARGUMENTS,
@@ -29,7 +30,7 @@ from .tight_symbols import (
 )
 
 CLAIM = "tight-deviations"
-first, earned, mean, square, size, estimate = reals("first earned mean square size estimate")
+first, earned, mean, size, estimate = reals("first earned mean size estimate")
 REACH = 2 * K + 1
 
 
@@ -42,12 +43,11 @@ def is_hoeffding(exponent, episodes, *, deviation, width):
 
 
 def moments_are_within(variance, reach):
-    """Y² ≤ 2 - Y passes to the expectations. The weight is K with probability 1/K, else 0."""
+    """Y² ≤ 2 - Y passes to the expectations."""
     prove(RESIDUAL**2 <= 2 - RESIDUAL, given=BOUNDED)
-    prove(K**2 * square / K <= variance(Abs(mean)), given=[K >= 1, square <= 2 - mean])
-    given = [K >= 1, BOUNDED, chain(-2, "<=", mean, "<=", 1)]
-    for weight in (0, K):
-        prove(chain(-reach, "<=", weight * RESIDUAL - mean, "<=", reach), given=given)
+    prove(moment_is(2, K * own) <= variance(Abs(mean)), given=[K >= 1, own <= 2 - mean])
+    given = [K >= 1, BOUNDED, INDICATOR, chain(-2, "<=", mean, "<=", 1)]
+    prove(chain(-reach, "<=", SUMMAND - mean, "<=", reach), given=given)
 
 
 def is_within_bernstein(argument, least_size):

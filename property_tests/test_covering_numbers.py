@@ -1,11 +1,10 @@
-"""Lemma 19 by explicit covers, and Lemma 20 by exact probabilities, on listed classes.
+"""Lemma 19 by explicit covers of listed classes.
 
 A class is an integer matrix, with a row for each function and a column for each sample point.
 """
 
 from fractions import Fraction
 from itertools import combinations, product
-from math import comb
 
 import numpy as np
 import pytest
@@ -52,7 +51,7 @@ def haussler(radius, dimension):
     return EULER * (dimension + 1) * (2 * EULER / BALLS.number(radius)) ** dimension
 
 
-@evidence("lemma-19", kind="certified", tools=["exact", "arb"])
+@evidence("lemma-19/covers", kind="certified", tools=["exact", "arb"])
 @pytest.mark.parametrize("name", CLASSES)
 def test_a_greedy_cover_is_within_the_bound(name):
     values, one, shattered = CLASSES[name]
@@ -66,7 +65,7 @@ def test_a_greedy_cover_is_within_the_bound(name):
         nontrivial("the class outnumbers the bound", len(values) > bound)
 
 
-@false_neighbour("lemma-19", tools=["exact", "arb"])
+@false_neighbour("lemma-19/covers", tools=["exact", "arb"])
 def test_a_lower_exponent_is_too_little():
     radius = Fraction(1, 32)
     assert least_cover(STEPS, 1, radius) > haussler(radius, 1) * BALLS.number(radius) / (2 * EULER)
@@ -79,33 +78,3 @@ def test_the_printed_bound_needs_a_range_and_a_small_radius():
     assert least_cover(CONSTANTS, 1, radius) == 1000
     assert 1182 < 10 * haussler(radius, 1) < 1183
     assert haussler(Fraction(100), 1) < least_cover(CONSTANTS, 999, Fraction(100)) == 1
-
-
-def chance_to_miss(values, p, draws, accuracy):
-    """That some row's mean is off by over `accuracy`, when the second of two points has law p."""
-    slope = max(abs(second - first) for first, second in values)
-    yes, no = p.numerator, p.denominator - p.numerator
-    far = (k for k in range(draws + 1) if slope * abs(Fraction(k, draws) - p) > accuracy)
-    ways = sum(comb(draws, k) * yes**k * no ** (draws - k) for k in far)
-    return BALLS.number(Fraction(ways, p.denominator**draws))
-
-
-def pollard(draws, accuracy, b):
-    """Lemma 20's bound with a covering number of 1, the least that there is."""
-    return 8 * BALLS.number(-draws * accuracy**2 / (128 * b**2)).exp()
-
-
-@evidence("lemma-20", kind="certified", tools=["exact", "arb"])
-@pytest.mark.parametrize("b", [1, 5])
-def test_exact_probabilities_are_within_the_bound(b):
-    every_function = list(product(range(b + 1), repeat=2))
-    for p, share, draws in [("1/2", "2/5", 1700), ("1/10", "3/5", 800), ("1/100", "9/10", 400)]:
-        accuracy = b * Fraction(share)
-        chance = chance_to_miss(every_function, Fraction(p), draws, accuracy)
-        assert 0 < chance < pollard(draws, accuracy, b) < 1
-
-
-@false_neighbour("lemma-20", tools=["exact", "arb"])
-def test_the_range_cannot_be_left_out():
-    accuracy = Fraction(2)
-    assert chance_to_miss([(0, 100)], Fraction(1, 2), 200, accuracy) > pollard(200, accuracy, b=1)

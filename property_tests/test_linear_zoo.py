@@ -199,7 +199,7 @@ def test_they_do_not_give_the_v_type_errors():
     refute(lambda model: certificate_holds(model, type="v"), COMPLETE_MODELS)
 
 
-@evidence("slides-sparse-linear/instances", **TESTED)
+@evidence("slides-sparse-linear", **TESTED)
 @settings(max_examples=cases(10))
 @given(sparse_linear_models(max_states=3, min_horizon=2, min_functions=3, max_functions=4))
 @example(sparse_linear_mdp(states=4, horizon=2, functions=5, exact=True))
@@ -219,6 +219,7 @@ def test_the_generators_reach_rank_three():
 
 
 @witness("slides-sparse-linear/q-type", tools=["exact"])
+@false_neighbour("slides-sparse-linear", tools=["exact"])
 def test_the_q_type_rank_of_a_sparse_mdp_is_the_full_dimension():
     model = sparse_linear_mdp(dimension=8, sparsity=2, horizon=2, functions=16, exact=True)
     assert max(analyze(model.problem, type="q").ranks) == 8

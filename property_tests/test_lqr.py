@@ -160,15 +160,15 @@ def test_an_optimal_gain_exceeds_theta_squared_over_kappa():
 
 
 @witness("proposition-11/xi-norm", tools=["exact"])
-def test_the_printed_bound_on_xi_is_negative():
-    d, theta, b1, b2, b3 = 1, 1, 2, 1, 0
+def test_the_printed_bound_on_xi_is_too_small_however_it_is_read():
+    d, theta, b1, b2, b3 = 1, 1, 2, 1, 1
 
-    def printed(sign):
+    def printed(sign, power):
         inner = b2 + theta + b1**2 + sign * (theta + theta * b1) ** 2 * b2
-        return d * inner + 4 * b3**2 + (d * theta * b2) ** 2
+        return d * inner**power + 4 * b3**2 + (d * theta * b2) ** 2
 
-    [xi] = ones().factorizations([scalars([b1, 0], [-b2, b2], [b3, b3])])[0].xi
-    assert (printed(-1), printed(+1), xi @ xi) == (-2, 16, 226)
+    [xi] = ones().factorizations([scalars([b1, 0], [-b2, b2], [-b3, b3])])[0].xi
+    assert (printed(-1, 1), printed(+1, 2), xi @ xi) == (2, 230, 234)
     assert xi @ xi == formulas.xi_norm_squared(d, theta, formulas.Radii(b1, b2, b3))
 
 

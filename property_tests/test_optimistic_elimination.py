@@ -68,9 +68,7 @@ def exact_run(problem):
     return result, oracle, best
 
 
-@evidence(
-    "slides-exact-elimination/runs", "slides-dimension-counting/bound", kind="tested", tools=TOOLS
-)
+@evidence("slides-exact-elimination", "slides-dimension-counting", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(25))
 @given(REALIZABLE)
 def test_exact_elimination_is_optimal_and_quick(problem):
@@ -88,7 +86,7 @@ def test_exact_elimination_is_optimal_and_quick(problem):
     nontrivial("a level was the worst of several rounds", max(worst.values(), default=0) > 1)
 
 
-@false_neighbour("slides-exact-elimination/runs", tools=TOOLS)
+@false_neighbour("slides-exact-elimination", tools=TOOLS)
 def test_one_round_is_not_enough():
     def first_choice_is_optimal(problem):
         result, oracle, best = exact_run(problem)

@@ -16,6 +16,7 @@ from fractions import Fraction
 from itertools import count
 
 from olive_verified.algebra import BALLS, Algebra, Term
+from olive_verified.schedules.paper import zeta_of
 from olive_verified.schedules.rounding import ceiling
 from olive_verified.schedules.schedule import Schedule
 from olive_verified.schedules.sizes import Sizes
@@ -106,7 +107,7 @@ def _formulas(sizes: Sizes, ell: int) -> EliminationFormulas:
         rank=number(sizes.rank),
         functions=number(sizes.functions),
         delta=number(sizes.delta),
-        zeta_squared=number(4 * sizes.rank if sizes.zeta is None else sizes.zeta**2),
+        zeta_squared=zeta_of(sizes, BALLS) ** 2,
         alpha=number(_alpha(sizes, ell)),
         rounds=number(sizes.horizon * sizes.rank * ell),
     )

@@ -47,8 +47,13 @@ class Constants:
             object.__setattr__(self, field.name, value)
 
 
+def default_zeta(rank: Term, algebra: Algebra) -> Term:
+    """2√M: every problem of Bellman rank M has a factorization with this ζ."""
+    return algebra.number(2) * algebra.sqrt(rank)
+
+
 def least_zeta(horizon: Term, epsilon: Term) -> Term:
-    """ε/(2H). The paper omits this lower bound on ζ, and Theorem 1 is false without one."""
+    """ε/(2H). Theorem 1 holds with ζ read as at least this; below it, batches can vanish."""
     return epsilon / (2 * horizon)
 
 

@@ -4,9 +4,9 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 
-from olive_verified.algebra import BALLS, Algebra
+from olive_verified.algebra import BALLS, Algebra, Term
 from olive_verified.errors import InputError
-from olive_verified.schedules.formulas import Constants, Formulas
+from olive_verified.schedules.formulas import Constants, Formulas, default_zeta
 from olive_verified.schedules.rounding import ceiling, floor
 from olive_verified.schedules.schedule import Schedule
 from olive_verified.schedules.sizes import Sizes
@@ -51,7 +51,6 @@ def paper_schedule(sizes: Sizes, *, constants: Constants = PAPER) -> Schedule:
 def formulas_of(sizes: Sizes, constants: Constants, algebra: Algebra) -> Formulas:
     """Theorem 1's formulas at these sizes, in `algebra`."""
     number = algebra.number
-    default_zeta = number(2) * algebra.sqrt(number(sizes.rank))
     return Formulas(
         algebra=algebra,
         constants=constants,
@@ -61,8 +60,15 @@ def formulas_of(sizes: Sizes, constants: Constants, algebra: Algebra) -> Formula
         functions=number(sizes.functions),
         epsilon=number(sizes.epsilon),
         delta=number(sizes.delta),
-        zeta=default_zeta if sizes.zeta is None else number(sizes.zeta),
+        zeta=zeta_of(sizes, algebra),
     )
+
+
+def zeta_of(sizes: Sizes, algebra: Algebra) -> Term:
+    """The given ζ, or else the default."""
+    if sizes.zeta is None:
+        return default_zeta(algebra.number(sizes.rank), algebra)
+    return algebra.number(sizes.zeta)
 
 
 def powers_agree(first: Fraction, first_power: int, second: Fraction, second_power: int) -> bool:

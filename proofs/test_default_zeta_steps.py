@@ -1,4 +1,4 @@
-"""ζ = 2√M serves every problem of rank M, by John's condition on the roll-in vectors ±ν."""
+"""The default ζ, and two steps of the argument for it, by John's condition on the vectors ±ν."""
 
 from fractions import Fraction
 
@@ -6,21 +6,17 @@ import pytest
 from sympy import sqrt
 
 from olive_verified.ledger.checks import evidence, false_neighbour
-from olive_verified.ledger.proving import RefutedError, chain, prove, reals
+from olive_verified.ledger.proving import SYMBOLS, RefutedError, chain, identity, prove, reals
+from olive_verified.schedules.formulas import default_zeta
 
 from .matrix_algebra import form, matrix
 from .tails import BOUNDED, RESIDUAL
 
 CLAIM = "default-zeta"
 NU, XI = matrix("nu", "r"), matrix("xi", "r")
-CHANGE = matrix("L", "r", "r")
 total, weights, weight, error = reals("total weights weight error")
 nu_norm, xi_norm, rank, M = reals("nu_norm xi_norm rank M")
-
-
-def keeps_the_inner_product(new_xi):
-    """The old ν is L times the new one."""
-    return ((CHANGE @ NU).T @ XI).trace() == (NU.T @ new_xi).trace()
+DEFAULT = default_zeta(M, SYMBOLS)
 
 
 def mean_square_is_within(bound):
@@ -36,9 +32,9 @@ def product_is_within(bound):
     prove(nu_norm * xi_norm <= bound, given=[lengths, chain(0, "<=", rank, "<=", M)])
 
 
-@evidence(f"{CLAIM}/coordinates", kind="proved", tools=["exact"])
-def test_a_change_of_coordinates_keeps_the_errors():
-    assert keeps_the_inner_product(CHANGE.T @ XI)
+@evidence(f"{CLAIM}/formula", kind="proved", tools=["sympy"])
+def test_the_default_is_twice_the_root_of_the_rank():
+    identity(DEFAULT, 2 * sqrt(M), given=[M >= 1])
 
 
 @evidence(f"{CLAIM}/contact", kind="proved", tools=["exact", "z3"])
@@ -52,13 +48,12 @@ def test_each_contact_point_adds_a_weighted_squared_error():
 
 @evidence(f"{CLAIM}/product", kind="proved", tools=["z3"])
 def test_the_norms_multiply_to_the_default():
-    product_is_within(2 * sqrt(M))
+    product_is_within(DEFAULT)
 
 
-@false_neighbour(CLAIM, tools=["exact", "z3"])
-def test_no_transpose_or_a_smaller_bound_is_rejected():
-    assert not keeps_the_inner_product(CHANGE @ XI)
+@false_neighbour(f"{CLAIM}/contact", f"{CLAIM}/product", tools=["z3"])
+def test_a_smaller_bound_is_rejected():
     with pytest.raises(RefutedError):
         mean_square_is_within(Fraction(399, 100))
     with pytest.raises(RefutedError):
-        product_is_within(Fraction(199, 100) * sqrt(M))
+        product_is_within(Fraction(199, 200) * DEFAULT)
