@@ -1,7 +1,6 @@
 """What the checker asks of an implementation, and the kind that is Python functions."""
 
 import json
-import sys
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -23,10 +22,10 @@ class Collector(Protocol):
         """The episodes `{count, x, a, r}` of one `collect` request."""
 
 
-Algorithm = Callable[[Message, Collector], int | None]
+AlgorithmFunction = Callable[[Message, Collector], int | None]
 """Takes the `olive` or `oliver` message and a collector, and gives the function to return."""
 
-Schedule = Callable[[Message], Mapping[str, Any]]
+ParamsFunction = Callable[[Message], Mapping[str, Any]]
 """Takes the `params` message, and gives phi, n_est, n_eval and n."""
 
 
@@ -50,10 +49,10 @@ class Adapter(Protocol):
         """Make it ready, unless it is. Raises `UndecidedError` if it will not start."""
 
     def play(self, dialogue: Dialogue) -> None:
-        """Play a scene to its end. Raises `Broken` at the first violation."""
+        """Play a scenario to its end. Raises `Broken` at the first violation."""
 
     def reset(self) -> bool:
-        """Make it forget every earlier scene, and say whether that was possible."""
+        """Make it forget every earlier scenario, and say whether that was possible."""
 
 
 class _Abandoned(BaseException):
@@ -64,9 +63,9 @@ class _Abandoned(BaseException):
 class InProcess:
     """An implementation that is up to three Python functions."""
 
-    params: Schedule | None = None
-    olive: Algorithm | None = None
-    oliver: Algorithm | None = None
+    params: ParamsFunction | None = None
+    olive: AlgorithmFunction | None = None
+    oliver: AlgorithmFunction | None = None
     max_episodes: int | None = None
     name: str = "Python functions"
 
@@ -87,7 +86,7 @@ class InProcess:
         return False
 
     def respond(self, opening: Message, ask: Callable[[Message], Message]) -> Message:
-        """The last message of a scene. `ask` turns each request into its reply."""
+        """The last message of a scenario. `ask` turns each request into its reply."""
 
         def collect(
             episodes: int, function: int | None = None, uniform_level: int | None = None
@@ -114,7 +113,7 @@ class InProcess:
             raise _Abandoned
 
         try:
-            last = self.respond(_copy(dialogue.scene.opening), ask)
+            last = self.respond(_copy(dialogue.scenario.opening), ask)
         except _Abandoned:
             pass
         except (Exception, SystemExit) as error:
@@ -125,26 +124,6 @@ class InProcess:
         if ours:
             raise ours[0]
         dialogue.answer(last)
-
-    def serve(self) -> None:
-        """Be the adapter of these functions, on stdin and stdout."""
-
-        def send(message: Message) -> None:
-            print(json.dumps(message), flush=True)
-
-        def ask(request: Message) -> Message:
-            send(request)
-            if not (line := sys.stdin.readline()):
-                sys.exit()
-            reply: Message = json.loads(line)
-            return reply
-
-        while line := sys.stdin.readline():
-            message = json.loads(line)
-            if message["op"] == "hello":
-                send({"op": "hello", **vars(self.start())})
-            else:
-                send(self.respond(message, ask))
 
 
 def _copy(message: Message | None) -> Message:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 
-from olive_verified.conformance.adapters import Algorithm, InProcess, Schedule
+from olive_verified.conformance.adapters import AlgorithmFunction, InProcess, ParamsFunction
 from olive_verified.conformance.cases import select
 from olive_verified.conformance.cases.case import Case
 from olive_verified.conformance.checker import Checker
@@ -72,9 +72,9 @@ def check_command(
 
 def check_functions(
     *,
-    olive: Algorithm | None = None,
-    oliver: Algorithm | None = None,
-    params: Schedule | None = None,
+    olive: AlgorithmFunction | None = None,
+    oliver: AlgorithmFunction | None = None,
+    params: ParamsFunction | None = None,
     max_episodes: int | None = None,
     cases: Sequence[str] = (),
     seed: int = 0,
@@ -97,9 +97,9 @@ def check_functions(
 
 def conformance_tests(
     *,
-    olive: Algorithm | None = None,
-    oliver: Algorithm | None = None,
-    params: Schedule | None = None,
+    olive: AlgorithmFunction | None = None,
+    oliver: AlgorithmFunction | None = None,
+    params: ParamsFunction | None = None,
     max_episodes: int | None = None,
     cases: Sequence[str] = (),
     seed: int = 0,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from olive_verified.conformance.adapters import Adapter, Hello
 from olive_verified.conformance.cases import CASES, SUITE
-from olive_verified.conformance.cases.case import Case, Scene
+from olive_verified.conformance.cases.case import Case, Scenario
 from olive_verified.conformance.diagnosis import likely_mistakes
 from olive_verified.conformance.dialogue import Dialogue
 from olive_verified.conformance.report import Report, Result
@@ -87,17 +87,17 @@ class Checker:
         if missing := [op for op in case.needs if op not in hello.supports]:
             result.message = f'the adapter does not support "{missing[0]}"'
             return
-        limit, offered = hello.max_episodes, list(case.scenes(self.seed))
-        scenes = [scene for scene in offered if hello.takes(scene.largest_batch)]
-        if not scenes:
+        limit, offered = hello.max_episodes, list(case.scenarios(self.seed))
+        scenarios = [scenario for scenario in offered if hello.takes(scenario.largest_batch)]
+        if not scenarios:
             result.message = f"its batches are larger than the adapter's max_episodes, {limit}"
             return
         earlier, self._since_reset = self._since_reset, []
-        outcome = self._play(scenes, self._passed)
+        outcome = self._play(scenarios, self._passed)
         if outcome is None:
             self._since_reset = [*earlier, case]
             result.status = "passed"
-            if left_out := len(offered) - len(scenes):
+            if left_out := len(offered) - len(scenarios):
                 result.message = f"{left_out} of its {len(offered)} runs exceed max_episodes"
             if case.id in self.expected and not case.seeded:
                 result.status, result.rule = "failed", "unexpected-pass"
@@ -112,13 +112,13 @@ class Checker:
         result.status, result.replay = "failed", self._replay([case])
         self._failures.append(failure)
         if len(self._failures) <= _INVESTIGATED and result.rule != "timeout":
-            self._investigate(case, scenes, earlier, failure)
+            self._investigate(case, scenarios, earlier, failure)
 
     def _play(
-        self, scenes: Iterable[Scene], passed: list[Dialogue] | None = None
+        self, scenarios: Iterable[Scenario], passed: list[Dialogue] | None = None
     ) -> tuple[Violation, Dialogue] | None:
-        for scene in scenes:
-            dialogue = Dialogue(scene)
+        for scenario in scenarios:
+            dialogue = Dialogue(scenario)
             try:
                 self.adapter.play(dialogue)
             except Broken as broken:
@@ -131,22 +131,22 @@ class Checker:
         return self.replay([case.id for case in cases]) if self.replay else None
 
     def _investigate(
-        self, case: Case, scenes: list[Scene], earlier: list[Case], failure: _Failure
+        self, case: Case, scenarios: list[Scenario], earlier: list[Case], failure: _Failure
     ) -> None:
-        if earlier and self.adapter.reset() and self._play(scenes) is None:
+        if earlier and self.adapter.reset() and self._play(scenarios) is None:
             failure.notes.append(
                 "Hint: the case passes in a fresh process. Either something is kept from one run "
                 "to the next, or the implementation is random."
             )
             self.adapter.reset()
-            pair = self._play([*earlier[-1].scenes(self.seed), *scenes])
+            pair = self._play([*earlier[-1].scenarios(self.seed), *scenarios])
             failure.result.replay = self._replay([*earlier[-1 if pair else 0 :], case])
             self.adapter.reset()
         elif case.shrink is not None:
             deadline = time.monotonic() + _SHRINKING_SECONDS
 
-            def fails(scene: Scene) -> bool:
-                outcome = self._play([scene]) if time.monotonic() < deadline else None
+            def fails(scenario: Scenario) -> bool:
+                outcome = self._play([scenario]) if time.monotonic() < deadline else None
                 if outcome is None or outcome[0].rule != failure.violation.rule:
                     return False
                 failure.violation, failure.dialogue = outcome
@@ -159,13 +159,13 @@ class Checker:
         """More failures, which tell apart the mistakes that a single one would fit."""
         deadline, failed = time.monotonic() + _PROBING_SECONDS, list[Dialogue]()
         telling = (case for name in _PROBES for case in cases if case.id.endswith(name))
-        scenes = (scene for case in telling for scene in case.scenes(self.seed))
+        scenarios = (scenario for case in telling for scenario in case.scenarios(self.seed))
         with contextlib.suppress(UndecidedError):
-            for scene in scenes:
+            for scenario in scenarios:
                 if time.monotonic() > deadline:
                     break
-                fits = self.adapter.start().takes(scene.largest_batch)
-                if fits and (outcome := self._play([scene], self._passed)):
+                fits = self.adapter.start().takes(scenario.largest_batch)
+                if fits and (outcome := self._play([scenario], self._passed)):
                     if outcome[0].rule in ("crash", "timeout") or not outcome[1].heard:
                         break
                     failed.append(outcome[1])
@@ -176,18 +176,18 @@ class Checker:
         spoken = [f for f in spoken if f.dialogue.heard][:_DIAGNOSED]
         failed = [failure.dialogue for failure in spoken]
         if len(spoken) == len(self._failures) == 1 and spoken[0].violation.rule != "protocol":
-            op = failed[0].scene.opening["op"]
+            op = failed[0].scenario.opening["op"]
             failed += self._probe([case for case in unplayed if case.needs == (op,)])
         for failure, mistakes in zip(spoken, likely_mistakes(failed, self._passed), strict=False):
             failure.result.likely_mistakes = [mistake.name for mistake in mistakes]
             label = "Likely mistake" if len(mistakes) == 1 else "Possible mistake"
             failure.notes += [f"{label} ({m.name}): {m.description}" for m in mistakes]
         for failure in self._failures:
-            result, scene = failure.result, failure.dialogue.scene
+            result, scenario = failure.result, failure.dialogue.scenario
             lines = [failure.violation.message, f"Case: {result.about}{_setting(failure.dialogue)}"]
-            if result.rule in ("crash", "timeout") and scene.largest_batch > 10**5:
+            if result.rule in ("crash", "timeout") and scenario.largest_batch > 10**5:
                 lines.append(
-                    f"Hint: its batches have up to {scene.largest_batch} episodes. Weight each "
+                    f"Hint: its batches have up to {scenario.largest_batch} episodes. Weight each "
                     "listed episode by its count, or declare max_episodes."
                 )
             lines += failure.notes
@@ -197,7 +197,7 @@ class Checker:
 def _setting(dialogue: Dialogue) -> str:
     if dialogue.referee is None:
         return ""
-    functions, opening = dialogue.referee.functions, dialogue.scene.opening
+    functions, opening = dialogue.referee.functions, dialogue.scenario.opening
     numbers = {"N": functions.count, "H": functions.horizon, "K": functions.actions}
     numbers |= {key: value for key, value in opening.items() if key not in ("op", "q")}
     return f"\nSetting: {', '.join(f'{key} = {value}' for key, value in numbers.items())}."

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from olive_verified.conformance.dialogue import Dialogue
+from olive_verified.conformance.known_implementations import MISTAKES
+from olive_verified.conformance.known_implementations.plain import KnownImplementation
 from olive_verified.conformance.messages import Message, finite, integer
-from olive_verified.conformance.specimens import MISTAKES, Specimen
 from olive_verified.conformance.theorem import FORMULAS, agrees
 
 _MOST_NAMED = 3
@@ -28,7 +29,7 @@ def _same(ours: Message, theirs: object) -> bool:
     return all(integer(theirs.get(key)) == ours[key] for key in ours.keys() - {"op"})
 
 
-def _repeats(mistake: Specimen, dialogue: Dialogue) -> bool:
+def _repeats(mistake: KnownImplementation, dialogue: Dialogue) -> bool:
     """Whether `mistake`, given the same data and the same free choices, says all that was heard."""
     heard, position = dialogue.heard, 0
 
@@ -48,7 +49,7 @@ def _repeats(mistake: Specimen, dialogue: Dialogue) -> bool:
 
     try:
         return _same(
-            mistake.adapter(pick=pick).respond(dialogue.scene.opening, ask), heard[position]
+            mistake.adapter(pick=pick).respond(dialogue.scenario.opening, ask), heard[position]
         )
     except _Differs:
         return False
@@ -63,9 +64,9 @@ def _cost(dialogue: Dialogue) -> int:
     return entries * dialogue.referee.functions.count
 
 
-def _explained(mistake: Specimen, failed: Mapping[int, Dialogue]) -> set[int]:
+def _explained(mistake: KnownImplementation, failed: Mapping[int, Dialogue]) -> set[int]:
     """The failures that it repeats; none unless they are most, as a few may fit by chance."""
-    kin = {i: d for i, d in failed.items() if mistake.concerns(d.scene.opening["op"])}
+    kin = {i: d for i, d in failed.items() if mistake.concerns(d.scenario.opening["op"])}
     missed: set[int] = set()
     for index, dialogue in kin.items():
         if not _repeats(mistake, dialogue):
@@ -75,18 +76,20 @@ def _explained(mistake: Specimen, failed: Mapping[int, Dialogue]) -> set[int]:
     return kin.keys() - missed
 
 
-def likely_mistakes(failed: Sequence[Dialogue], passed: Sequence[Dialogue]) -> list[list[Specimen]]:
+def likely_mistakes(
+    failed: Sequence[Dialogue], passed: Sequence[Dialogue]
+) -> list[list[KnownImplementation]]:
     """For each failure, the mistakes that repeat it and the passes, and most other failures."""
     affordable = {index: d for index, d in enumerate(failed) if _cost(d) < 5000}
     witnesses = [dialogue for dialogue in reversed(passed) if _cost(dialogue) < 400]
-    explained: dict[Specimen, set[int]] = {}
-    for mistake in MISTAKES:
+    explained: dict[KnownImplementation, set[int]] = {}
+    for mistake in MISTAKES.values():
         hits = _explained(mistake, affordable)
-        relevant = (d for d in witnesses if mistake.concerns(d.scene.opening["op"]))
+        relevant = (d for d in witnesses if mistake.concerns(d.scenario.opening["op"]))
         if hits and all(_repeats(mistake, dialogue) for dialogue in islice(relevant, _WITNESSES)):
             explained[mistake] = hits
 
-    def best(index: int) -> list[Specimen]:
+    def best(index: int) -> list[KnownImplementation]:
         scores = {m: len(hits) for m, hits in explained.items() if index in hits}
         top = [m for m, score in scores.items() if score == max(scores.values())]
         return top if len(top) <= _MOST_NAMED else []

@@ -26,7 +26,7 @@ def is_power_of_two(count: int) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Episodes:
+class CountedEpisodes:
     """A batch: each entry's share of it, and arrays indexed [entry, level]."""
 
     size: int
@@ -63,7 +63,7 @@ class Functions:
         self.policy: list[Integers] = [level.argmax(axis=2) for level in levels]
         self.value: list[Floats] = [level.max(axis=2) for level in levels]
 
-    def read(self, reply: object, request: Collect) -> Episodes:
+    def read(self, reply: object, request: Collect) -> CountedEpisodes:
         """The batch in an `episodes` message, which must be consistent with `request`."""
         entries = reply.get("episodes") if isinstance(reply, Mapping) else None
         if not isinstance(entries, Sequence) or not entries:
@@ -84,7 +84,7 @@ class Functions:
                 cause = f"is not the greedy action of function {request.function}"
                 _require(a[:, h] == greedy, f"a[{h}]", cause)
         share = np.array([count / request.episodes for count in counts])
-        return Episodes(request.episodes, share, x.astype(np.int64), a.astype(np.int64), r)
+        return CountedEpisodes(request.episodes, share, x.astype(np.int64), a.astype(np.int64), r)
 
     def _count(self, entry: object, place: str) -> int:
         if not isinstance(entry, Mapping):
@@ -99,11 +99,11 @@ class Functions:
             raise InputError(f"{place}.count", "it is not a count", "Give a whole number.")
         return count
 
-    def predictions(self, batch: Episodes) -> Floats:
+    def predictions(self, batch: CountedEpisodes) -> Floats:
         """Line 2: V̂_f for every f."""
         return self.value[0][:, batch.x[:, 0]] @ batch.share
 
-    def self_errors(self, f: int, batch: Episodes) -> list[float]:
+    def self_errors(self, f: int, batch: CountedEpisodes) -> list[float]:
         """Equation 5: Ẽ(f, π_f, h) for every h, as differences of means."""
         means = [float(self.value[h][f, batch.x[:, h]] @ batch.share) for h in range(self.horizon)]
         rewards = (batch.share @ batch.r).tolist()
@@ -112,7 +112,7 @@ class Functions:
             for mean, reward, following in zip(means, rewards, [*means[1:], 0.0], strict=True)
         ]
 
-    def estimates(self, level: int, batch: Episodes) -> Floats:
+    def estimates(self, level: int, batch: CountedEpisodes) -> Floats:
         """Equation 6: Ê(f, π_t, level) for every f."""
         gaps = self.value[level][:, batch.x[:, level]] - batch.r[:, level]
         if level + 1 < self.horizon:
@@ -120,7 +120,7 @@ class Functions:
         agrees = self.policy[level][:, batch.x[:, level]] == batch.a[:, level]
         return self.actions * (np.where(agrees, gaps, 0.0) @ batch.share)
 
-    def rounds_nothing(self, f: int, batch: Episodes) -> bool:
+    def rounds_nothing(self, f: int, batch: CountedEpisodes) -> bool:
         """Whether every order of evaluating f's estimates on `batch` gives the same bits."""
         return batch.rounds_nothing and is_short(
             [self.value[h][f, x] for h, x in enumerate(batch.x[0])]

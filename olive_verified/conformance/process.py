@@ -47,7 +47,7 @@ class _Wait(NamedTuple):
 class _Child:
     """A running command. A thread talks to it, so that no pipe can block the checker.
 
-    That thread plays a whole scene. On a busy machine, a change of thread for each message would
+    That thread plays a whole scenario. On a busy machine, a change of thread for each message would
     cost more than the messages do.
     """
 
@@ -117,7 +117,7 @@ class _Child:
                     raise Broken(wait.timeout)
         return outcome.result()
 
-    def last_words(self) -> str:
+    def stderr_tail(self) -> str:
         """The end of its stderr."""
         self._logger.join(0.5)
         return self.log.decode(errors="replace").replace("\r\n", "\n").strip()
@@ -217,7 +217,7 @@ class Subprocess:
         assert child is not None
 
         def converse() -> None:
-            message: Message | None = dialogue.scene.opening
+            message: Message | None = dialogue.scenario.opening
             while message is not None:
                 message = dialogue.answer(self._ask(child, message, self.timeout, "--timeout"))
 
@@ -231,7 +231,7 @@ class Subprocess:
         assert child is not None
         self._end(0)
         if violation.rule in ("crash", "timeout", "protocol"):
-            return violation.with_log(child.last_words())
+            return violation.with_log(child.stderr_tail())
         return violation
 
     def _ask(self, child: _Child, message: Message, seconds: float, option: str) -> object:

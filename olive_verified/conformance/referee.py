@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 
 from olive_verified.conformance.evidence import (
-    Episodes,
+    CountedEpisodes,
     Floats,
     Functions,
     is_power_of_two,
@@ -37,7 +37,7 @@ Stage = Literal["start", "choose", "decide", "finished"]
 
 
 @dataclass(eq=False)
-class Round:
+class RoundEvidence:
     """What the data of one round says."""
 
     function: int
@@ -78,7 +78,7 @@ class Referee:
         self.pending: Collect | None = None
         """The request that awaits its batch."""
         self.predictions: Floats = np.zeros(0)
-        self.rounds: list[Round] = []
+        self.rounds: list[RoundEvidence] = []
         self.certain = np.ones(self.functions.count, dtype=bool)
         self.possible = self.certain.copy()
         self.returned: int | None = None
@@ -127,15 +127,15 @@ class Referee:
             self._eliminate(request.uniform_level, batch)
         self.pending = None
 
-    def _evaluate(self, f: int, batch: Episodes) -> None:
+    def _evaluate(self, f: int, batch: CountedEpisodes) -> None:
         errors = self.functions.self_errors(f, batch)
-        self.rounds.append(Round(f, errors))
+        self.rounds.append(RoundEvidence(f, errors))
         excess = math.fsum(errors) - self.stop_threshold
         equal = excess == 0 and self._exact_stop and self.functions.rounds_nothing(f, batch)
         self._must_stop = equal or excess < -TOLERANCE
         self.stage = "decide"
 
-    def _eliminate(self, level: int, batch: Episodes) -> None:
+    def _eliminate(self, level: int, batch: CountedEpisodes) -> None:
         estimates = self.functions.estimates(level, batch)
         self.rounds[-1].level, self.rounds[-1].estimates = level, estimates
         excess = np.abs(estimates) - self.elimination_threshold
@@ -150,7 +150,7 @@ class Referee:
     def _start(self, step: Collect | Return) -> None:
         if not isinstance(step, Collect) or step.episodes != self.sizes["n_est"]:
             permitted = f"a batch of n_est = {self.sizes['n_est']} episodes, with any actions"
-            raise _broken("first-batch", self._told(step), permitted)
+            raise _broken("first-batch", self._describe_request(step), permitted)
 
     def _choose(self, step: Collect | Return) -> None:
         best = self.predictions[self.certain].max(initial=-math.inf)
@@ -168,13 +168,17 @@ class Referee:
                 raise _broken("elimination" if self.rounds else "optimism", found, permitted)
             return
         if f is not None and not self.possible[f]:
-            raise _broken("elimination", f"{self._told(step)}, but {self._death(f)}", permitted)
+            raise _broken(
+                "elimination",
+                f"{self._describe_request(step)}, but {self._why_eliminated(f)}",
+                permitted,
+            )
         if isinstance(step, Return) or f is None or step.uniform_level is not None:
-            raise _broken("evaluation-batch", self._told(step), permitted)
+            raise _broken("evaluation-batch", self._describe_request(step), permitted)
         if f not in options:
             raise self._passed_over(f, permitted, options)
         if step.episodes != self.sizes["n_eval"]:
-            raise _broken("evaluation-batch", self._told(step), permitted)
+            raise _broken("evaluation-batch", self._describe_request(step), permitted)
         self.certain[f] = True
         self.possible &= self.predictions <= self.predictions[f] + TOLERANCE
 
@@ -195,7 +199,9 @@ class Referee:
         total, floor = math.fsum(errors), self.stop_threshold / len(errors)
         levels = [h for h, error in enumerate(errors) if error >= floor - TOLERANCE]
         name = "epsilon'" if self.robust else "epsilon"
-        facts = f"{self._told(step)}. The self-errors of function {f} are {_listed(errors)}"
+        facts = (
+            f"{self._describe_request(step)}. The self-errors of function {f} are {_listed(errors)}"
+        )
         sums = (
             f"{facts}, with sum {total:.12g}; the threshold is 5*{name}/8 = "
             f"{self.stop_threshold:.12g} for {name} = {self._epsilon:.12g}"
@@ -209,11 +215,11 @@ class Referee:
                 raise _broken("termination", sums, explore)
             if step.function != f:
                 hint = FROM_ZERO if step.function == f + 1 else ""
-                raise _broken("output", self._told(step), f"return function {f}", hint)
+                raise _broken("output", self._describe_request(step), f"return function {f}", hint)
         elif self._must_stop:
             raise _broken("termination", sums, f"return function {f}")
         elif step.uniform_level is None or step.function != f or step.episodes != self.sizes["n"]:
-            raise _broken("exploration-batch", self._told(step), explore)
+            raise _broken("exploration-batch", self._describe_request(step), explore)
         elif step.uniform_level not in levels:
             found = f"{facts}; the threshold is 5*{name}/(8H) = {floor:.12g}"
             hint = FROM_ZERO if step.uniform_level - 1 in levels else ""
@@ -241,14 +247,14 @@ class Referee:
             text += f"; its largest estimated error was {max(history)[1]}"
         return text
 
-    def _death(self, f: int) -> str:
+    def _why_eliminated(self, f: int) -> str:
         for size, description in self._history(f):
             if size > self.elimination_threshold + TOLERANCE:
                 return f"function {f} is eliminated: its estimated error was {description}"
         return f"function {f} was passed over in an earlier round, so it had been eliminated"
 
     @staticmethod
-    def _told(step: Collect | Return) -> str:
+    def _describe_request(step: Collect | Return) -> str:
         if isinstance(step, Return):
             return f"it returned {'null' if step.function is None else f'function {step.function}'}"
         policy = "with any actions" if step.function is None else f"of function {step.function}"

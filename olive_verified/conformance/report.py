@@ -9,7 +9,7 @@ from olive_verified import __version__
 from olive_verified.conformance.adapters import Hello
 from olive_verified.conformance.messages import PROTOCOL
 
-Status = Literal["passed", "failed", "skipped", "expected-failure"]
+CaseStatus = Literal["passed", "failed", "skipped", "expected-failure"]
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -20,7 +20,7 @@ class Result:
 
     case: str
     about: str
-    status: Status
+    status: CaseStatus
     rule: str | None = None
     """The rule that was broken."""
     message: str = ""
@@ -43,7 +43,7 @@ class Report:
     trouble: str | None = None
     """Why the check could not be carried out, or not to its end."""
 
-    def having(self, status: Status) -> list[Result]:
+    def having(self, status: CaseStatus) -> list[Result]:
         """The results with this status."""
         return [result for result in self.results if result.status == status]
 

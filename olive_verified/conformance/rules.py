@@ -38,7 +38,7 @@ class Violation:
     """The end of the adapter's stderr, where that may explain it."""
 
     def with_log(self, log: str) -> "Violation":
-        """The same violation, with the adapter's last words."""
+        """The same violation, with the end of the adapter's stderr."""
         return replace(self, log=log)
 
     @property

@@ -15,10 +15,10 @@ from olive_verified.conformance.rules import Broken
 
 @pytest.fixture(scope="session")
 def cases():
-    """Every case, with scenes that are built only once."""
+    """Every case, with scenarios that are built only once."""
 
     def kept(case):
-        return replace(case, scenes=functools.cache(lambda seed: list(case.scenes(seed))))
+        return replace(case, scenarios=functools.cache(lambda seed: list(case.scenarios(seed))))
 
     return [kept(case) for case in CASES]
 
@@ -38,8 +38,8 @@ def first_failure():
     def play(adapter, cases, seed=0):
         for case in cases:
             try:
-                for scene in case.scenes(seed):
-                    adapter.play(Dialogue(scene))
+                for scenario in case.scenarios(seed):
+                    adapter.play(Dialogue(scenario))
             except Broken as broken:
                 return case.id, broken.violation.rule
         return None

@@ -11,7 +11,8 @@ import pytest
 
 from olive_verified import InputError
 from olive_verified.conformance import check_functions, conformance_tests
-from olive_verified.conformance.specimens import SPECIMENS
+from olive_verified.conformance.known_implementations import MISTAKES
+from olive_verified.conformance.known_implementations.plain import KnownImplementation, PlainOlive
 
 UNWEIGHTED = ("return K * residual", "return residual")
 SUPPORTS = 'supports=["params", "olive", "oliver"]'
@@ -45,13 +46,13 @@ def test_a_failure_explains_itself_and_can_be_replayed(cli, adapter):
     ],
 )
 def test_the_likely_mistake_is_named(name, group):
-    faulty = SPECIMENS[name].adapter()
+    faulty = MISTAKES[name].adapter()
     report = check_functions(olive=faulty.olive, params=faulty.params, cases=[group])
     assert report.failures[0].likely_mistakes == [name]
 
 
 def test_a_generated_failure_is_shrunk():
-    faulty = SPECIMENS["ForgetsReward"].adapter()
+    faulty = MISTAKES["ForgetsReward"].adapter()
     chosen = ["olive/generated/close-calls-*"]
     failure = check_functions(olive=faulty.olive, cases=chosen, max_failures=1).failures[0]
     assert "shrunk" in failure.message
@@ -169,7 +170,7 @@ def test_a_function_cannot_swallow_its_violation():
         try:
             collect(1)
         except BaseException:
-            return SPECIMENS["Olive"].adapter().olive(task, collect)
+            return KnownImplementation(PlainOlive).adapter().olive(task, collect)
 
     assert check_functions(olive=swallows, cases=[GOOD]).failures[0].rule == "first-batch"
 

@@ -8,20 +8,24 @@ import pytest
 
 from olive_verified.conformance import check_command
 from olive_verified.conformance.cases import CASES
-from olive_verified.conformance.reference import REFERENCE
-from olive_verified.conformance.specimens import CORRECT, MISTAKES
+from olive_verified.conformance.known_implementations import MISTAKES, defined_in
+
+from . import permitted
+from .reference_adapter import REFERENCE
+
+CORRECT = defined_in(permitted)
 
 
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda specimen: specimen.name)
-def test_a_mistake_fails_its_named_case(mistake, assert_caught):
-    assert_caught(mistake.name, mistake.adapter())
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_fails_its_named_case(name, assert_caught):
+    assert_caught(name, MISTAKES[name].adapter())
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("specimen", CORRECT, ids=lambda specimen: specimen.name)
-def test_a_correct_specimen_passes(specimen, light_cases, first_failure):
-    own = [case for case in light_cases if specimen.concerns(case.needs[0])]
-    assert first_failure(specimen.adapter(), own) is None
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_permitted_implementation_passes(name, light_cases, first_failure):
+    own = [case for case in light_cases if CORRECT[name].concerns(case.needs[0])]
+    assert first_failure(CORRECT[name].adapter(), own) is None
 
 
 @pytest.mark.slow
@@ -40,16 +44,6 @@ def test_a_tutorial_adapter_passes_every_case(program, name, seed, root):
         pytest.skip(f"{program} is not installed")
     report = check_command([program, root / "examples" / "adapters" / name], seed=seed)
     assert [result.status for result in report.results] == ["passed"] * len(CASES)
-
-
-@pytest.mark.slow
-def test_the_reference_and_the_specimens_run_as_commands():
-    def verdict(module, *arguments):
-        command = [sys.executable, "-m", f"olive_verified.conformance.{module}", *arguments]
-        return check_command(command, cases=["*/one-elimination"], max_failures=1).verdict
-
-    assert verdict("reference") == "passed"
-    assert verdict("specimens", "Pessimist") == "failed"
 
 
 def test_case_ids_are_permanent():

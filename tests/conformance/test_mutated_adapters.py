@@ -1,4 +1,4 @@
-"""Edits of the tutorial adapter, which shares no code with the specimens.
+"""Edits of the tutorial adapter, which shares no code with the known implementations.
 
 Each edit is (old text, new text, ...).
 A fault must fail its case in caught_by.json, and a variant must fail none.

@@ -9,32 +9,32 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from olive_verified.conformance.cases import select
-from olive_verified.conformance.cases.case import Scene
+from olive_verified.conformance.cases.case import Scenario
 from olive_verified.conformance.dialogue import Dialogue
+from olive_verified.conformance.known_implementations.plain import KnownImplementation, PlainOlive
 from olive_verified.conformance.process import _read_hello
 from olive_verified.conformance.referee import Referee
 from olive_verified.conformance.rules import RULES, Broken
-from olive_verified.conformance.specimens import SPECIMENS
 from olive_verified.errors import InputError
 
 
-def played(scene):
-    dialogue = Dialogue(scene)
-    SPECIMENS["Olive"].adapter().play(dialogue)
+def played(scenario):
+    dialogue = Dialogue(scenario)
+    KnownImplementation(PlainOlive).adapter().play(dialogue)
     return dialogue
 
 
 @pytest.mark.slow
-def test_every_scene_is_within_the_protocol(cases):
+def test_every_scenario_is_within_the_protocol(cases):
     for case in cases:
-        for scene in case.scenes(0):
-            opening, dialogue = scene.opening, played(scene)
+        for scenario in case.scenarios(0):
+            opening, dialogue = scenario.opening, played(scenario)
             assert 0 < opening["epsilon"] < 1, case.id
             if opening["op"] == "params":
                 assert opening["zeta"] >= opening["epsilon"] / (2 * opening["horizon"]), case.id
                 assert max(dialogue.heard[0][key] for key in ("n_est", "n_eval", "n")) < 2**53
                 continue
-            assert scene.largest_batch < 2**53, case.id
+            assert scenario.largest_batch < 2**53, case.id
             assert len({len(level) for f in opening["q"] for level in f}) == 1, case.id
             for row in (row for f in opening["q"] for level in f for row in level):
                 assert 0 <= min(row) <= max(row) <= 1, case.id
@@ -68,7 +68,7 @@ def test_a_traced_exchange_fits_the_schema(cli, adapter, validator):
 
 def test_the_seed_changes_the_generated_cases_alone():
     def openings(identifier, seed):
-        return [scene.opening for scene in select([identifier])[0].scenes(seed)]
+        return [scenario.opening for scenario in select([identifier])[0].scenarios(seed)]
 
     generated, designed = "olive/generated/shared-0", "olive/shape/one-level"
     assert openings(generated, 1) == openings(generated, 1) != openings(generated, 2)
@@ -118,7 +118,7 @@ JSON = st.recursive(
 )  # fmt: skip
 
 RECORDS = [
-    played(next(iter(case.scenes(0))))
+    played(next(iter(case.scenarios(0))))
     for case in select(["params/typical", "*/batches/one-elimination"])
 ]
 
@@ -130,7 +130,7 @@ def test_a_damaged_message_is_a_violation_unless_it_is_harmless(record, junk, da
     position = data.draw(st.integers(0, len(record.heard) - 1))
     original = record.heard[position]
     key = data.draw(st.sampled_from([None, "unknown", *original]))
-    dialogue = Dialogue(record.scene)
+    dialogue = Dialogue(record.scenario)
     for message in record.heard[:position]:
         dialogue.answer(message)
     violation = None
@@ -162,7 +162,7 @@ def test_the_run_in_the_manual_is_permitted(root, validator):
     page = (root / "docs" / "testing-your-implementation.md").read_text("utf-8")
     opening, *messages = map(json.loads, re.findall(r"^[<>] (.*)$", page, re.MULTILINE))
     replies = iter(messages[1::2])
-    dialogue = Dialogue(Scene(opening, lambda *_: next(replies)["episodes"]))
+    dialogue = Dialogue(Scenario(opening, lambda *_: next(replies)["episodes"]))
     for message in messages[::2]:
         validator("protocol-1").validate(message)
         dialogue.answer(message)

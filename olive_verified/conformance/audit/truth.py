@@ -11,7 +11,7 @@ import numpy as np
 from olive_verified.algebra import Algebra
 from olive_verified.arrays import Array
 from olive_verified.bellman import analyze, factorizations
-from olive_verified.conformance.referee import TOLERANCE, Referee, Round
+from olive_verified.conformance.referee import TOLERANCE, Referee, RoundEvidence
 from olive_verified.errors import InputError, warn
 from olive_verified.problem import Problem
 from olive_verified.schedules import deviations
@@ -160,7 +160,9 @@ def _deviations(
             )
 
 
-def _true_errors(problem: Problem, referee: Referee) -> Iterator[tuple[Round, Array, Array]]:
+def _true_errors(
+    problem: Problem, referee: Referee
+) -> Iterator[tuple[RoundEvidence, Array, Array]]:
     """Each round, with E(f_t, π_t, h) for every h and E(f, π_t, h_t) for every f."""
     own = np.zeros((len(referee.rounds), referee.functions.horizon))
     others = np.zeros((len(referee.rounds), referee.functions.count))

@@ -1,4 +1,4 @@
-"""What a case is: one or more scenes, each an opening message and a dealer of batches."""
+"""What a case is: one or more scenarios, each an opening message and a provider of batches."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from olive_verified.conformance.messages import Collect, Message
 from olive_verified.conformance.referee import Referee
 
-Dealer = Callable[[Collect, Referee], list[Message]]
+BatchProvider = Callable[[Collect, Referee], list[Message]]
 """The episodes for a request that the referee has just permitted. It keeps no state."""
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scenario:
     """One run of the algorithm, or one question about its parameters."""
 
     opening: Message
-    dealer: Dealer | None = None
+    provider: BatchProvider | None = None
 
     @property
     def largest_batch(self) -> int:
@@ -23,8 +23,8 @@ class Scene:
         return max(int(self.opening.get(key, 0)) for key in ("n_est", "n_eval", "n"))
 
 
-Shrinker = Callable[[int, Callable[[Scene], bool]], None]
-"""Given the seed and a test of whether a scene still fails, try ever smaller scenes."""
+Shrinker = Callable[[int, Callable[[Scenario], bool]], None]
+"""Given the seed and a test of whether a scenario still fails, try ever smaller scenarios."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class Case:
     about: str
     needs: tuple[str, ...]
     """The operations that the implementation must support."""
-    scenes: Callable[[int], Iterable[Scene]] = field(repr=False)
+    scenarios: Callable[[int], Iterable[Scenario]] = field(repr=False)
     """Builds them from the seed."""
     seeded: bool = False
     """Whether they depend on the seed."""

@@ -1,18 +1,18 @@
-"""Designed cases: a function that yields scripts becomes one case for each algorithm."""
+"""Designed cases: a function that yields plans becomes one case for each algorithm."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from olive_verified.conformance.cases.case import Case, Scene
-from olive_verified.conformance.cases.fitting import FittedScript
+from olive_verified.conformance.cases.case import Case, Scenario
+from olive_verified.conformance.cases.fitting import FittedPlan
 
-New = Callable[..., FittedScript]
-"""Makes a script for the algorithm under test, from `FittedScript`'s keywords."""
+New = Callable[..., FittedPlan]
+"""Makes a plan for the algorithm under test, from `FittedPlan`'s keywords."""
 
-Scripts = Iterator[FittedScript]
-Design = Callable[[New], Scripts]
+Plans = Iterator[FittedPlan]
+Design = Callable[[New], Plans]
 
 
 class Designs(list[Case]):
@@ -38,13 +38,13 @@ class Designs(list[Case]):
     def _case(self, op: str, name: str, design: Design) -> Case:
         identifier = f"{op}/{self.topic}/{name}"
 
-        def scenes(_seed: int) -> Iterator[Scene]:
+        def scenarios(_seed: int) -> Iterator[Scenario]:
             rng = random.Random(identifier)
 
-            def new(**keywords: Any) -> FittedScript:
-                return FittedScript(**{"rng": rng, "robust": op == "oliver", **keywords})
+            def new(**keywords: Any) -> FittedPlan:
+                return FittedPlan(**{"rng": rng, "robust": op == "oliver", **keywords})
 
-            return (script.scene() for script in design(new))
+            return (plan.scenario() for plan in design(new))
 
         about = " ".join((design.__doc__ or "").split())
-        return Case(id=identifier, about=about, needs=(op,), scenes=scenes)
+        return Case(id=identifier, about=about, needs=(op,), scenarios=scenarios)

@@ -9,15 +9,15 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from olive_verified.conformance.cases.script import MARGIN, Script, Values
-from olive_verified.conformance.cases.tables import Path, fitted, random_paths
+from olive_verified.conformance.cases.plan import MARGIN, RunPlan, Values
+from olive_verified.conformance.cases.tables import EpisodeGroup, fitted, random_paths
 
 _ATTEMPTS = 2000
 
 
 @dataclass(kw_only=True, eq=False)
-class FittedScript(Script):
-    """A script that can also fit its batches."""
+class FittedPlan(RunPlan):
+    """A plan that can also fit its batches."""
 
     entries: int = 7
     """Groups of episodes in a batch."""
@@ -83,7 +83,12 @@ class FittedScript(Script):
         return [cycle[rank % 4] for rank in range(self.functions - 1)] + [0.0]
 
     def _fit_estimate(
-        self, f: int, target: float, level: int, contexts: list[list[int]], paths: list[Path]
+        self,
+        f: int,
+        target: float,
+        level: int,
+        contexts: list[list[int]],
+        paths: list[EpisodeGroup],
     ) -> bool:
         here = contexts[level]
         after = contexts[level + 1] if level + 1 < self.horizon else []
@@ -112,7 +117,7 @@ class FittedScript(Script):
 
     def _batches(
         self, size: int, contexts: list[list[int]], rich_level: int | None
-    ) -> Iterator[list[Path]]:
+    ) -> Iterator[list[EpisodeGroup]]:
         for _ in range(_ATTEMPTS):
             level = self.rng.randrange(self.horizon) if rich_level is None else rich_level
             yield random_paths(self.rng, size, self.entries, contexts, self.actions, level)
@@ -125,38 +130,38 @@ class FittedScript(Script):
             self.tables.set(f, level, x, value)
 
 
-def _shares(paths: Sequence[Path], level: int, contexts: Sequence[int]) -> list[float]:
+def _shares(paths: Sequence[EpisodeGroup], level: int, contexts: Sequence[int]) -> list[float]:
     size = sum(path.count for path in paths)
     return [sum(path.count for path in paths if path.x[level] == x) / size for x in contexts]
 
 
-def gauntlet(
-    script: FittedScript, levels: Sequence[int] | None = None, spared: Sequence[int] = ()
-) -> FittedScript:
+def close_calls(
+    plan: FittedPlan, levels: Sequence[int] | None = None, spared: Sequence[int] = ()
+) -> FittedPlan:
     """A run in which every decision is close: one round for each of `levels`, then a roll call.
 
     The chosen function survives the rounds that `spared` lists, counted from 0, and no others.
     """
-    last = script.functions - 1
-    script.fit_predictions([0.5 - rank * script.margin for rank in range(script.functions)])
-    alive = list(range(script.functions))
-    for t, level in enumerate(range(script.horizon) if levels is None else levels):
-        script.fit_self_errors(script.barely_on(level), alive[0])
-        doomed = {alive[0], script.rng.choice(alive)} - {last}
+    last = plan.functions - 1
+    plan.fit_predictions([0.5 - rank * plan.margin for rank in range(plan.functions)])
+    alive = list(range(plan.functions))
+    for t, level in enumerate(range(plan.horizon) if levels is None else levels):
+        plan.fit_self_errors(plan.barely_on(level), alive[0])
+        doomed = {alive[0], plan.rng.choice(alive)} - {last}
         doomed -= {alive[0]} if t in spared else set()
         estimates = [
-            script.rng.choice((-1, 1))
-            * (script.limit + (script.margin if rank in doomed else -script.margin))
-            for rank in range(script.functions)
+            plan.rng.choice((-1, 1))
+            * (plan.limit + (plan.margin if rank in doomed else -plan.margin))
+            for rank in range(plan.functions)
         ]
-        script.fit_estimates(estimates)
+        plan.fit_estimates(estimates)
         alive = [rank for rank in alive if rank not in doomed]
-    return script
+    return plan
 
 
-def near_stop(script: FittedScript) -> FittedScript:
+def near_stop(plan: FittedPlan) -> FittedPlan:
     """A run that only just goes on in its first round, and only just stops in its second."""
-    script.fit_self_errors(script.summing_to(script.stop + script.margin), 0)
-    script.dismiss(0)
-    script.fit_self_errors(script.summing_to(script.stop - script.margin), 1)
-    return script
+    plan.fit_self_errors(plan.summing_to(plan.stop + plan.margin), 0)
+    plan.dismiss(0)
+    plan.fit_self_errors(plan.summing_to(plan.stop - plan.margin), 1)
+    return plan

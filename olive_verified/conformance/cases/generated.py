@@ -4,10 +4,10 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from olive_verified.conformance.cases.case import Case, Scene
-from olive_verified.conformance.cases.fitting import FittedScript, gauntlet, near_stop
-from olive_verified.conformance.cases.script import Round
-from olive_verified.conformance.cases.tables import Path, random_paths
+from olive_verified.conformance.cases.case import Case, Scenario
+from olive_verified.conformance.cases.fitting import FittedPlan, close_calls, near_stop
+from olive_verified.conformance.cases.plan import PlannedRound
+from olive_verified.conformance.cases.tables import EpisodeGroup, random_paths
 
 PER_FAMILY = 10
 
@@ -31,8 +31,8 @@ class Recipe:
                     yield replace(self, **{name: lower})
 
 
-def _script(recipe: Recipe, robust: bool, rng: random.Random) -> FittedScript:
-    return FittedScript(
+def _plan(recipe: Recipe, robust: bool, rng: random.Random) -> FittedPlan:
+    return FittedPlan(
         rng=rng,
         robust=robust,
         functions=recipe.functions + 1,
@@ -52,37 +52,37 @@ def _script(recipe: Recipe, robust: bool, rng: random.Random) -> FittedScript:
     )
 
 
-def _close_calls(script: FittedScript, rounds: int) -> FittedScript:
+def _close_calls(plan: FittedPlan, rounds: int) -> FittedPlan:
     """Every prediction, sum, level and estimate is just to one side of deciding otherwise."""
-    levels = [script.rng.randrange(script.horizon) for _ in range(rounds)]
-    return gauntlet(script, levels, [t for t in range(rounds) if script.rng.random() < 0.3])
+    levels = [plan.rng.randrange(plan.horizon) for _ in range(rounds)]
+    return close_calls(plan, levels, [t for t in range(rounds) if plan.rng.random() < 0.3])
 
 
-def _close_stop(script: FittedScript, _rounds: int) -> FittedScript:
+def _close_stop(plan: FittedPlan, _rounds: int) -> FittedPlan:
     """The sum of the self-errors is just above the threshold, and then just below it."""
-    return near_stop(script)
+    return near_stop(plan)
 
 
-def _shared_contexts(script: FittedScript, rounds: int) -> FittedScript:
+def _shared_contexts(plan: FittedPlan, rounds: int) -> FittedPlan:
     """All rounds revisit the same few contexts, on which the functions are alike."""
-    rng, levels = script.rng, range(script.horizon)
+    rng, levels = plan.rng, range(plan.horizon)
 
     def context(h: int) -> int:
-        centre = 0.85 - 0.7 * h / script.horizon + rng.uniform(-0.05, 0.05)
-        values = [round(centre + rng.uniform(-0.1, 0.1), 2) for _ in range(script.functions)]
-        return script.context(h, values)
+        centre = 0.85 - 0.7 * h / plan.horizon + rng.uniform(-0.05, 0.05)
+        values = [round(centre + rng.uniform(-0.1, 0.1), 2) for _ in range(plan.functions)]
+        return plan.context(h, values)
 
-    contexts = [[context(h) for _ in range(script.contexts)] for h in levels]
+    contexts = [[context(h) for _ in range(plan.contexts)] for h in levels]
 
-    def batch(size: int, level: int) -> list[Path]:
-        return random_paths(rng, size, script.entries, contexts, script.actions, level)
+    def batch(size: int, level: int) -> list[EpisodeGroup]:
+        return random_paths(rng, size, plan.entries, contexts, plan.actions, level)
 
-    script.start = batch(script.n_est, 0)
+    plan.start = batch(plan.n_est, 0)
     for _ in range(rounds):
-        exploration = {h: batch(script.n, h) for h in levels}
-        evaluation = batch(script.n_eval, rng.choice(levels))
-        script.rounds.append(Round(evaluation, list(levels), exploration))
-    return script
+        exploration = {h: batch(plan.n, h) for h in levels}
+        evaluation = batch(plan.n_eval, rng.choice(levels))
+        plan.rounds.append(PlannedRound(evaluation, list(levels), exploration))
+    return plan
 
 
 _FAMILIES = {"close-calls": _close_calls, "close-stop": _close_stop, "shared": _shared_contexts}
@@ -102,20 +102,20 @@ def _case(op: str, family: str, number: int) -> Case:
             actions=rng.randint(1, 5),
         )
 
-    def scene(recipe: Recipe, seed: int) -> Scene:
+    def scenario(recipe: Recipe, seed: int) -> Scenario:
         rng = random.Random(f"{identifier} {seed}")
-        return design(_script(recipe, op == "oliver", rng), recipe.rounds).scene()
+        return design(_plan(recipe, op == "oliver", rng), recipe.rounds).scenario()
 
-    def shrink(seed: int, fails: Callable[[Scene], bool]) -> None:
+    def shrink(seed: int, fails: Callable[[Scenario], bool]) -> None:
         recipe: Recipe | None = first_recipe(seed)
         while recipe is not None:
-            recipe = next((less for less in recipe.smaller() if fails(scene(less, seed))), None)
+            recipe = next((less for less in recipe.smaller() if fails(scenario(less, seed))), None)
 
     return Case(
         id=identifier,
         about=design.__doc__ or "",
         needs=(op,),
-        scenes=lambda seed: [scene(first_recipe(seed), seed)],
+        scenarios=lambda seed: [scenario(first_recipe(seed), seed)],
         seeded=True,
         shrink=shrink,
     )

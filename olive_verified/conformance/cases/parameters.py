@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from olive_verified.conformance.cases.case import Case, Scene
+from olive_verified.conformance.cases.case import Case, Scenario
 from olive_verified.conformance.theorem import parameters
 
 # No two are equal, and none is 1 or a square, so that no size can stand in for another.
@@ -19,8 +19,8 @@ _TYPICAL = {
 _ONES = {"horizon": 1, "actions": 1, "rank": 1, "functions": 1}
 
 
-def _scene(**sizes: float) -> Scene:
-    return Scene({"op": "params", **_TYPICAL, **sizes})
+def _scenario(**sizes: float) -> Scenario:
+    return Scenario({"op": "params", **_TYPICAL, **sizes})
 
 
 def _case(name: str, about: str, *changes: dict[str, float]) -> Case:
@@ -28,7 +28,7 @@ def _case(name: str, about: str, *changes: dict[str, float]) -> Case:
         id=f"params/{name}",
         about=about,
         needs=("params",),
-        scenes=lambda _: [_scene(**change) for change in changes],
+        scenarios=lambda _: [_scenario(**change) for change in changes],
     )
 
 
@@ -36,11 +36,11 @@ def _varied(key: str, *values: float) -> Case:
     return _case(key, f"Only {key} changes.", *({key: value} for value in values))
 
 
-def _generated(seed: int) -> Iterator[Scene]:
+def _generated(seed: int) -> Iterator[Scenario]:
     rng = random.Random(f"params {seed}")
     for _ in range(100):
         horizon, epsilon = round(10 ** rng.uniform(0, 2)), round(10 ** rng.uniform(-3, -0.01), 5)
-        scene = _scene(
+        scenario = _scenario(
             horizon=horizon,
             actions=round(10 ** rng.uniform(0, 2)),
             rank=round(10 ** rng.uniform(0, 3)),
@@ -49,8 +49,8 @@ def _generated(seed: int) -> Iterator[Scene]:
             epsilon=epsilon,
             delta=10 ** rng.uniform(-12, -0.01),
         )
-        if parameters(scene.opening)["n"] < 2**52:
-            yield scene
+        if parameters(scenario.opening)["n"] < 2**52:
+            yield scenario
 
 
 CASES = [
@@ -98,7 +98,7 @@ CASES = [
         id="params/generated",
         about="Up to 100 random sizes.",
         needs=("params",),
-        scenes=_generated,
+        scenarios=_generated,
         seeded=True,
     ),
 ]

@@ -1,4 +1,4 @@
-"""The raw material of a scripted run: a class that grows context by context, and paths in it."""
+"""The raw material of a planned run: a class that grows context by context, and paths in it."""
 
 import math
 import random
@@ -13,7 +13,7 @@ LOW, HIGH = 0.001, 0.999
 
 
 @dataclass(frozen=True)
-class Path:
+class EpisodeGroup:
     """`count` episodes whose actions are filled in from whichever policy is asked for."""
 
     count: int
@@ -23,10 +23,10 @@ class Path:
     """Taken wherever the request leaves the action open."""
 
 
-def dealt(paths: Sequence[Path], request: Collect, referee: Referee) -> list[Message]:
+def as_episodes(paths: Sequence[EpisodeGroup], request: Collect, referee: Referee) -> list[Message]:
     """The paths as episodes that are consistent with `request`."""
 
-    def action(path: Path, h: int) -> int:
+    def action(path: EpisodeGroup, h: int) -> int:
         if request.function is None or h == request.uniform_level:
             return path.free_action
         return int(referee.functions.policy[h][request.function, path.x[h]])
@@ -107,7 +107,7 @@ def random_paths(
     contexts: Sequence[Sequence[int]],
     actions: int,
     rich_level: int,
-) -> list[Path]:
+) -> list[EpisodeGroup]:
     """`size` episodes in uneven groups. Most reward is at `rich_level`, and at most 1 in all."""
     cuts = sorted(rng.sample(range(1, size), min(entries, size) - 1))
     generosity = rng.random() ** 0.5
@@ -121,5 +121,5 @@ def random_paths(
             paid = rng.choice((rich_level, rng.randrange(len(contexts)), None))
             rewards = [float(h == paid) for h in range(len(contexts))]
         x = [rng.choice(level) for level in contexts]
-        paths.append(Path(end - begin, x, rewards, rng.randrange(actions)))
+        paths.append(EpisodeGroup(end - begin, x, rewards, rng.randrange(actions)))
     return paths

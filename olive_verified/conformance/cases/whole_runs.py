@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from olive_verified.arrays import Array
-from olive_verified.conformance.cases.case import Case, Scene
+from olive_verified.conformance.cases.case import Case, Scenario
 from olive_verified.conformance.messages import Collect, Message
 from olive_verified.conformance.paths import weighted_paths
 from olive_verified.conformance.referee import Referee
@@ -23,7 +23,7 @@ def _untied(q: Array, contexts: int) -> Array:
     return np.pad(values, [(0, 0), (0, contexts - q.shape[1]), (0, 0)], mode="edge")
 
 
-def _scene(op: str, name: str, seed: int) -> Scene:
+def _scenario(op: str, name: str, seed: int) -> Scenario:
     from olive_verified.functions import Table
     from olive_verified.models import zoo
     from olive_verified.sampling.counts import Counts
@@ -50,14 +50,14 @@ def _scene(op: str, name: str, seed: int) -> Scene:
         "q": np.stack(table.q, axis=1).tolist(),
     }
 
-    def dealer(request: Collect, referee: Referee) -> list[Message]:
+    def provider(request: Collect, referee: Referee) -> list[Message]:
         position = [len(referee.rounds), ("start", "choose", "decide").index(referee.stage)]
         source = Counts(process, np.random.default_rng([seed, *position]))
         policy = None if request.function is None else table[request.function]
         batch = source.collect(request.episodes, policy, uniform_level=request.uniform_level)
         return weighted_paths(batch)
 
-    return Scene(opening, dealer)
+    return Scenario(opening, provider)
 
 
 def _case(op: str, name: str) -> Case:
@@ -65,7 +65,7 @@ def _case(op: str, name: str) -> Case:
         id=f"{op}/model/{name}",
         about=f"A whole run on zoo:{name}, at Theorem 1's sizes for epsilon = {_EPSILON}.",
         needs=(op,),
-        scenes=lambda seed: [_scene(op, name, seed)],
+        scenarios=lambda seed: [_scenario(op, name, seed)],
         seeded=True,
     )
 

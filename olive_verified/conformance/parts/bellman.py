@@ -6,11 +6,11 @@ from typing import Any
 from olive_verified.bellman.factorization import ErrorType, checked_type
 from olive_verified.conformance.parts import definitions
 from olive_verified.conformance.parts.calls import Subject, difference, numbers_in
-from olive_verified.conformance.parts.cases import Case, Draws
+from olive_verified.conformance.parts.cases import Draws, PartCase
 from olive_verified.conformance.parts.models import LEGEND, draw_model, model_of
 from olive_verified.conformance.parts.search import (
     Folder,
-    Part,
+    PartUnderTest,
     Question,
     checked_tolerance,
     search,
@@ -47,7 +47,7 @@ def analyze_note(type: ErrorType, where: str) -> str:
 
 def model_drawer(
     subject: Subject, functions: tuple[int, ...], stationary: bool
-) -> Callable[[Draws], Case]:
+) -> Callable[[Draws], PartCase]:
     """Draws models with hidden states if `subject` takes an emission, and otherwise MDPs."""
     hidden = "emission" in subject.wants
     return lambda draws: draw_model(
@@ -80,7 +80,7 @@ def check_bellman_error(
         raise InputError(subject.name, "it takes no function to test", "Name a parameter f or q.")
     axes = ([] if one_level else ["level"]) + ([] if single else ["roll-in", "function"])
 
-    def question(case: Case) -> Question:
+    def question(case: PartCase) -> Question:
         model, level = model_of(case), int(case["level"].values)
 
         def complaint(answer: Any, mistake: str) -> str | None:
@@ -94,7 +94,7 @@ def check_bellman_error(
         arguments = model.arguments() | pair | {"level": level}
         return Question(arguments, complaint, model.document, analyze_note(type, where))
 
-    part = Part(
+    part = PartUnderTest(
         f"the {type.upper()}-type average Bellman error",
         error_rule(type),
         _ERROR_LEGEND,
@@ -125,7 +125,7 @@ def check_rank(
     subject = Subject(function, _RANK_LEGEND)
     one_level = bool({"level", "errors"} & set(subject.wants))
 
-    def question(case: Case) -> Question | None:
+    def question(case: PartCase) -> Question | None:
         model, level = model_of(case), int(case["level"].values)
         if not definitions.has_clear_ranks(model, type):
             return None
@@ -144,7 +144,7 @@ def check_rank(
         where = f"level {level}" if one_level else "the ranks"
         return Question(arguments, complaint, model.document, analyze_note(type, where))
 
-    part = Part(
+    part = PartUnderTest(
         f"the {type.upper()}-type Bellman rank",
         "Definition 5: a level's rank is that of its matrix of average Bellman errors, with a row "
         "for each function's roll-in and a column for each function. M is the largest of them",

@@ -28,7 +28,7 @@ class Field:
     """The axis that the values are indices of, if any."""
 
 
-Case = dict[str, Field]
+PartCase = dict[str, Field]
 
 
 class Draws:
@@ -53,11 +53,11 @@ class Draws:
         return Field(np.array(values, dtype=np.intp).reshape(shape), axes, target)
 
 
-def shrunk(case: Case, still_fails: Callable[[Case], bool], attempts: int) -> Case:
+def shrunk(case: PartCase, still_fails: Callable[[PartCase], bool], attempts: int) -> PartCase:
     """A smaller case that still fails: with shorter axes, and then with more zeros."""
     left = attempts
 
-    def first_failing(candidates: Iterator[Case]) -> Case | None:
+    def first_failing(candidates: Iterator[PartCase]) -> PartCase | None:
         nonlocal left
         for candidate in candidates:
             if left <= 0:
@@ -77,7 +77,7 @@ def shrunk(case: Case, still_fails: Callable[[Case], bool], attempts: int) -> Ca
     return case
 
 
-def _shorter(case: Case) -> Iterator[Case]:
+def _shorter(case: PartCase) -> Iterator[PartCase]:
     sizes = {
         axis: size
         for field in case.values()
@@ -98,7 +98,7 @@ def _without(field: Field, axis: str, index: int) -> Field:
     return replace(field, values=values)
 
 
-def _blocks(case: Case) -> Iterator[tuple[str, tuple[int, ...]]]:
+def _blocks(case: PartCase) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Each field whole, then its slices, down to single entries."""
     for name, field in case.items():
         for depth in range(field.values.ndim + 1):
@@ -106,7 +106,7 @@ def _blocks(case: Case) -> Iterator[tuple[str, tuple[int, ...]]]:
                 yield name, block
 
 
-def _simpler(case: Case, name: str, block: tuple[int, ...]) -> Iterator[Case]:
+def _simpler(case: PartCase, name: str, block: tuple[int, ...]) -> Iterator[PartCase]:
     field = case[name]
     part = field.values[block]
     fillings = [0] if part.any() else []

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from olive_verified.arrays import Array
-from olive_verified.conformance.parts.models import Model
+from olive_verified.conformance.parts.models import ArrayModel
 
 ERROR_MISTAKES = {
     "no-roll-in": "the states are averaged uniformly, not under the roll-in's distribution",
@@ -60,7 +60,7 @@ _CLEAR_SINGULAR_VALUE = Fraction(1, 1000)
 _SCALE = 2**30
 
 
-def roll_ins(model: Model, mistake: str = "") -> list[Array]:
+def roll_ins(model: ArrayModel, mistake: str = "") -> list[Array]:
     """For each level, Pr[state] under each function's policy."""
     count, _, _, actions = model.q.shape
     states = len(model.start)
@@ -82,7 +82,7 @@ def roll_ins(model: Model, mistake: str = "") -> list[Array]:
     return instead.get(mistake, masses[:-1])
 
 
-def errors(model: Model, type: str, mistake: str = "") -> Array:
+def errors(model: ArrayModel, type: str, mistake: str = "") -> Array:
     """Definition 2, indexed [level, roll-in, f]."""
     levels = []
     for h, mass in enumerate(roll_ins(model, mistake)):
@@ -107,12 +107,12 @@ def errors(model: Model, type: str, mistake: str = "") -> Array:
     return instead.get(mistake, result)
 
 
-def _policies(model: Model, level: int) -> Array:
+def _policies(model: ArrayModel, level: int) -> Array:
     """1 for each function's greedy action, indexed [f, context, action]."""
     return np.asarray(np.eye(model.q.shape[-1])[model.q[:, level].argmax(axis=-1)])
 
 
-def _residuals(model: Model, h: int, mistake: str) -> Array:
+def _residuals(model: ArrayModel, h: int, mistake: str) -> Array:
     """E[f(x, a) - r - f(x′, π_f(x′))], indexed [roll-in, f, state, context, action]."""
     source = 0 if mistake == "first-level-dynamics" else h
     reward = model.reward[source] * {"no-reward": 0, "reward-added": -1}.get(mistake, 1)
@@ -122,7 +122,7 @@ def _residuals(model: Model, h: int, mistake: str) -> Array:
     return instead.get(mistake, residual)
 
 
-def _next_values(model: Model, h: int, moves: Array, mistake: str) -> Array:
+def _next_values(model: ArrayModel, h: int, moves: Array, mistake: str) -> Array:
     """E[f(x′, π_f(x′))], indexed [roll-in, f, state, action]."""
     count = len(model.q)
     shape = (count, count, *moves.shape[:2])
@@ -141,7 +141,7 @@ def _next_values(model: Model, h: int, moves: Array, mistake: str) -> Array:
     return np.broadcast_to(np.einsum("skx,fx->fsk", arrives, values), shape)
 
 
-def ranks(model: Model, type: str, mistake: str = "") -> list[int]:
+def ranks(model: ArrayModel, type: str, mistake: str = "") -> list[int]:
     """The exact rank of each level's errors, for a generated model."""
     states, count = len(model.start), len(model.q)
     sizes = {"counts-states": states, "counts-functions": count, "smaller-side": min(states, count)}
@@ -158,7 +158,7 @@ def ranks(model: Model, type: str, mistake: str = "") -> list[int]:
     return [int(_whole(matrix).rank()) for matrix in matrices]
 
 
-def has_clear_ranks(model: Model, type: str) -> bool:
+def has_clear_ranks(model: ArrayModel, type: str) -> bool:
     """Whether no singular value is so near 0 that a sound tolerance could miss it."""
     for matrix in map(_whole, errors(model, type)):
         sums = [abs(int(c)) for c in (matrix.transpose() * matrix).charpoly().coeffs() if c]

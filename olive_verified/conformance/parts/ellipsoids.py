@@ -9,10 +9,10 @@ import numpy as np
 
 from olive_verified.arrays import Array
 from olive_verified.conformance.parts.calls import Subject, numbers_in
-from olive_verified.conformance.parts.cases import Case, Draws
+from olive_verified.conformance.parts.cases import Draws, PartCase
 from olive_verified.conformance.parts.search import (
     Folder,
-    Part,
+    PartUnderTest,
     Question,
     checked_tolerance,
     search,
@@ -94,7 +94,7 @@ def check_mvee(
     if ("points" in subject.wants) == ("beta" in subject.wants):
         raise InputError(subject.name, "it needs one set to enclose", "Name either points or beta.")
     if "points" in subject.wants:
-        part = Part(
+        part = PartUnderTest(
             "the smallest ellipsoid around points",
             "the ellipsoid x^T A x <= 1 holds every point, and no smaller one does. Its volume "
             "over the unit ball's is det(A)^(-1/2)",
@@ -106,7 +106,7 @@ def check_mvee(
             attempts=30,
         )
     else:
-        part = Part(
+        part = PartUnderTest(
             "the smallest ellipsoid around a cut ball",
             "Theorem 6: its volume over the unit ball's is sqrt(d) beta (d (1 - beta^2) / (d - 1))"
             "^((d - 1)/2) for beta up to 1/sqrt(d), and 1 beyond",
@@ -118,13 +118,13 @@ def check_mvee(
     search(subject, part, examples=examples, seed=seed, directory=directory)
 
 
-def _draw_points(draws: Draws) -> Case:
+def _draw_points(draws: Draws) -> PartCase:
     dimension = draws.among([2, 2, 3, 3, 4, 5])
     sizes = {"D": dimension, "P": dimension + draws.among([0, 1, 2, 4, 8])}
     return {"points": draws.field(sizes, "PD", 9), "stretch": draws.field(sizes, "D", 4)}
 
 
-def _points_question(case: Case, slack: float) -> Question | None:
+def _points_question(case: PartCase, slack: float) -> Question | None:
     from olive_verified.geometry import mvee_of_points
 
     codes = case["points"].values  # 0, 1, 2, 3, ... stand for 0, 1, -1, 2, ...
@@ -187,7 +187,7 @@ def _volume_complaint(
     return f"its volume is {found:.6g} times the unit ball's, but the least is {wanted:.6g}"
 
 
-def _slab_question(case: Case, slack: float) -> Question:
+def _slab_question(case: PartCase, slack: float) -> Question:
     size, beta = int(case["d"].values) + 2, Fraction(int(case["beta"].values) + 1, 32)
 
     def complaint(answer: Any, mistake: str) -> str | None:

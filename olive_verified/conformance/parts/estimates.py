@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from olive_verified.arrays import Array
-from olive_verified.conformance.parts.cases import Case, Draws
+from olive_verified.conformance.parts.cases import Draws, PartCase
 from olive_verified.conformance.parts.models import (
     FULL_PAY,
     MARKS,
@@ -155,7 +155,7 @@ class Estimator:
     mistakes: dict[str, str]
     compute: Callable[[Array, Sequence[Episode], int, str], Fraction]
 
-    def batch(self, case: Case) -> tuple[Array, list[Episode], int]:
+    def batch(self, case: PartCase) -> tuple[Array, list[Episode], int]:
         """The class, episodes that suit this estimate, and the level, from `draw_batch`."""
         q, level = values_of(case["marks"].values), int(case["level"].values)
         x, a = case["x"].values, case["a"].values.copy()
@@ -196,7 +196,7 @@ ESTIMATORS = (
 )
 
 
-def draw_batch(draws: Draws, *, counted: bool) -> Case:
+def draw_batch(draws: Draws, *, counted: bool) -> PartCase:
     """Functions, a level and E episodes. The last function is the roll-in."""
     sizes = {
         "N": draws.among([2, 3]),

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from olive_verified.conformance.parts.calls import Subject, difference
-from olive_verified.conformance.parts.cases import Case
+from olive_verified.conformance.parts.cases import PartCase
 from olive_verified.conformance.parts.estimates import ESTIMATORS, Estimator, draw_batch
 from olive_verified.conformance.parts.models import LEGEND
 from olive_verified.conformance.parts.search import (
     Folder,
-    Part,
+    PartUnderTest,
     Question,
     checked_tolerance,
     search,
@@ -68,10 +68,10 @@ def _subject(estimator: Estimator, function: Callable[..., Any]) -> Subject:
     return subject
 
 
-def _part(estimator: Estimator, subject: Subject, tolerance: float) -> Part:
+def _part(estimator: Estimator, subject: Subject, tolerance: float) -> PartUnderTest:
     every_level = estimator.name == "self_error" and "level" not in subject.wants
 
-    def question(case: Case) -> Question:
+    def question(case: PartCase) -> Question:
         q, episodes, level = estimator.batch(case)
 
         def complaint(answer: Any, mistake: str) -> str | None:
@@ -89,7 +89,7 @@ def _part(estimator: Estimator, subject: Subject, tolerance: float) -> Part:
         sizes = {"level": level, "horizon": q.shape[1], "actions": q.shape[-1]}
         return Question({"f": q[0], "q": q, **data, **sizes}, complaint)
 
-    return Part(
+    return PartUnderTest(
         f"the estimator {estimator.name}",
         estimator.rule,
         _LEGEND,

@@ -12,11 +12,11 @@ from olive_verified.bellman.factorization import ErrorType, checked_type, factor
 from olive_verified.conformance.parts import definitions
 from olive_verified.conformance.parts.bellman import analyze_note, error_rule, model_drawer
 from olive_verified.conformance.parts.calls import Subject, numbers_in
-from olive_verified.conformance.parts.cases import Case
-from olive_verified.conformance.parts.models import LEGEND, Model, model_of
+from olive_verified.conformance.parts.cases import PartCase
+from olive_verified.conformance.parts.models import LEGEND, ArrayModel, model_of
 from olive_verified.conformance.parts.search import (
     Folder,
-    Part,
+    PartUnderTest,
     Question,
     checked_tolerance,
     failure,
@@ -122,7 +122,7 @@ def check_factorization(
     def claim(arguments: Mapping[str, Any]) -> _Claim:
         return _Claim(slack + allowance, slack, *(limit(arguments) for limit in limits))
 
-    def question(case: Case) -> Question:
+    def question(case: PartCase) -> Question:
         drawn, level = model_of(case), int(case["level"].values)
         arguments = drawn.arguments() | {"level": level}
 
@@ -137,7 +137,9 @@ def check_factorization(
         _check_own(subject, problem, dense, type, claim, directory)
         return
     draw = model_drawer(subject, (1, 2, 3, 4), stationary)
-    part = Part(_name(type), _rule(type), LEGEND, definitions.ERROR_MISTAKES, draw, question)
+    part = PartUnderTest(
+        _name(type), _rule(type), LEGEND, definitions.ERROR_MISTAKES, draw, question
+    )
     search(subject, part, examples=examples, seed=seed, directory=directory)
 
 
@@ -160,11 +162,11 @@ def _limit(given: Limit, place: str, legend: Mapping[str, str]) -> Callable[...,
     return lambda arguments: value
 
 
-def _own(model: Any) -> tuple[Problem, Model | None]:
+def _own(model: Any) -> tuple[Problem, ArrayModel | None]:
     if isinstance(model, Problem):
         return model, None
     if isinstance(model, Mapping) and "format" not in model:
-        dense = Model.of(model)
+        dense = ArrayModel.of(model)
         try:
             return load(dense.document()), dense
         except InputError as error:
@@ -179,7 +181,7 @@ def _own(model: Any) -> tuple[Problem, Model | None]:
 def _check_own(
     subject: Subject,
     problem: Problem,
-    dense: Model | None,
+    dense: ArrayModel | None,
     type: ErrorType,
     claim: Callable[[Mapping[str, Any]], _Claim],
     directory: Folder,
@@ -217,7 +219,7 @@ def _rows(nu: Array, xi: Array) -> Callable[[slice], Array]:
     return lambda rows: nu[rows] @ xi.T
 
 
-def _explanations(dense: Model, type: str, answers: list[Any], slack: float) -> dict[str, str]:
+def _explanations(dense: ArrayModel, type: str, answers: list[Any], slack: float) -> dict[str, str]:
     """The known mistakes that give these factors at every level, if the model is small."""
     count, _, contexts, actions = dense.q.shape
     pairs = [pair for answer in answers if (pair := _factors(answer, count))]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from olive_verified.arrays import Array, Indices
-from olive_verified.conformance.parts.cases import Case, Draws
+from olive_verified.conformance.parts.cases import Draws, PartCase
 from olive_verified.errors import InputError
 from olive_verified.formats.problem_file import FORMAT
 
@@ -34,7 +34,7 @@ LEGEND = {
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class ArrayModel:
     """A process and a class, with the axes of `LEGEND`."""
 
     start: Array
@@ -46,7 +46,7 @@ class Model:
     stationary: bool = False
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Any]) -> "Model":
+    def of(cls, arrays: Mapping[str, Any]) -> "ArrayModel":
         """A user's arrays. Without their level axis, the dynamics are the same at every level."""
         given = {}
         for name in ("start", "transition", "reward", "q", "emission"):
@@ -133,7 +133,7 @@ def _misshapen(name: str, cause: str) -> InputError:
     return InputError(f"model: {name}", cause, f"Give {name}{LEGEND[name]}.")
 
 
-def draw_model(draws: Draws, *, functions: int, hidden: bool, stationary: bool = False) -> Case:
+def draw_model(draws: Draws, *, functions: int, hidden: bool, stationary: bool = False) -> PartCase:
     """A model and a level. A distribution is four balls, each thrown at one of its entries."""
     sizes = {
         "N": functions,
@@ -167,7 +167,7 @@ def values_of(marks: Indices) -> Array:
     return np.asarray((marks + best) / MARKS)
 
 
-def model_of(case: Case) -> Model:
+def model_of(case: PartCase) -> ArrayModel:
     """The model that `draw_model` drew."""
     q, pay = values_of(case["marks"].values), case["pay"].values
 
@@ -177,7 +177,7 @@ def model_of(case: Case) -> Model:
     def by_level(values: Array) -> Array:
         return np.broadcast_to(values, (q.shape[1], *values.shape[1:]))
 
-    return Model(
+    return ArrayModel(
         start=law("start", pay.shape[1]),
         transition=by_level(law("transition", pay.shape[1])),
         reward=by_level(pay * REWARD_UNIT),

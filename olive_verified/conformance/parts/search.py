@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from olive_verified.conformance.parts.calls import Subject, written
-from olive_verified.conformance.parts.cases import Case, Draws, shrunk
+from olive_verified.conformance.parts.cases import Draws, PartCase, shrunk
 from olive_verified.files import write_atomically
 from olive_verified.numbers import non_negative, parse_integer
 
@@ -57,15 +57,15 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Part:
+class PartUnderTest:
     """What is checked."""
 
     name: str
     rule: str
     legend: Mapping[str, str]
     mistakes: Mapping[str, str]
-    draw: Callable[[Draws], Case]
-    question: Callable[[Case], Question | None]
+    draw: Callable[[Draws], PartCase]
+    question: Callable[[PartCase], Question | None]
     """None if the case would be unfair."""
     witnesses: int = 30
     """Cases of any kind that a known mistake is compared with the function on."""
@@ -79,7 +79,7 @@ class _Trial:
     answer: Any
     complaint: str | None
     error: Exception | None = None
-    case: Case = field(default_factory=dict)
+    case: PartCase = field(default_factory=dict)
 
     def fits(self, mistake: str) -> bool:
         return self.error is None and self.question.complaint(self.answer, mistake) is None
@@ -90,12 +90,14 @@ def checked_tolerance(tolerance: float, place: str = "tolerance") -> float:
     return float(non_negative(tolerance, place))
 
 
-def search(subject: Subject, part: Part, *, examples: int, seed: int, directory: Folder) -> None:
+def search(
+    subject: Subject, part: PartUnderTest, *, examples: int, seed: int, directory: Folder
+) -> None:
     """Raise `PartFailure` unless `subject` is right on `examples` cases."""
     __tracebackhide__ = True
     count, draws = parse_integer(examples, "examples"), Draws(parse_integer(seed, "seed", least=0))
 
-    def attempt(case: Case) -> _Trial | None:
+    def attempt(case: PartCase) -> _Trial | None:
         question = part.question(case)
         if question is None:
             return None
@@ -122,7 +124,7 @@ def search(subject: Subject, part: Part, *, examples: int, seed: int, directory:
     mistakes = _likeliest(part, witnesses)
     smallest = next(t for t in witnesses if t.complaint and all(map(t.fits, mistakes)))
 
-    def still_fails(case: Case) -> bool:
+    def still_fails(case: PartCase) -> bool:
         nonlocal smallest
         trial = attempt(case)
         if trial is None or not trial.complaint or type(trial.error) is not type(smallest.error):
@@ -135,7 +137,7 @@ def search(subject: Subject, part: Part, *, examples: int, seed: int, directory:
     raise _failure(subject, part, smallest, mistakes, directory) from smallest.error
 
 
-def _likeliest(part: Part, witnesses: list[_Trial]) -> list[str]:
+def _likeliest(part: PartUnderTest, witnesses: list[_Trial]) -> list[str]:
     """The mistakes that best predict the answers, both right and wrong, if they do it well."""
     wrong = [index for index, trial in enumerate(witnesses) if trial.complaint]
     best: list[bool] = []
@@ -154,7 +156,7 @@ def _likeliest(part: Part, witnesses: list[_Trial]) -> list[str]:
 
 
 def _failure(
-    subject: Subject, part: Part, trial: _Trial, mistakes: list[str], directory: Folder
+    subject: Subject, part: PartUnderTest, trial: _Trial, mistakes: list[str], directory: Folder
 ) -> PartFailure:
     question = trial.question
     arguments = subject.taken(question.arguments)
@@ -175,7 +177,7 @@ def _failure(
     )
 
 
-def _call_file(part: Part, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def _call_file(part: PartUnderTest, arguments: Mapping[str, Any]) -> dict[str, Any]:
     return {"format": "olive.call/1", "part": part.name, "arguments": arguments}
 
 

@@ -8,7 +8,7 @@ from olive_verified.conformance.evidence import is_power_of_two
 from olive_verified.conformance.parts import definitions
 from olive_verified.conformance.parts.cases import Draws
 from olive_verified.conformance.parts.estimates import ESTIMATORS, Episode, Estimator, draw_batch
-from olive_verified.conformance.parts.models import Model, draw_model, model_of
+from olive_verified.conformance.parts.models import ArrayModel, draw_model, model_of
 from olive_verified.conformance.vectors.vector import GAP, Example, Json, exact, found
 
 _MODEL = (
@@ -31,14 +31,14 @@ _UNIFORM = ("no-roll-in", "uniform-roll-in", "uniform-action", "next-value-avera
 """These divide by S or K, which floating point does exactly only for a power of two."""
 
 
-def _model(draws: Draws, functions: int, hidden: bool) -> Model | None:
+def _model(draws: Draws, functions: int, hidden: bool) -> ArrayModel | None:
     """One that is neither trivial nor long."""
     model = model_of(draw_model(draws, functions=functions, hidden=hidden))
     sizes = (*model.q.shape[1:], len(model.start))
     return model if min(sizes) >= 2 and model.transition.size <= 128 else None
 
 
-def _input(model: Model, type: str) -> Json:
+def _input(model: ArrayModel, type: str) -> Json:
     arrays = {k: v for k, v in model.arguments().items() if isinstance(v, np.ndarray)}
     return {"type": type} | {name: values.tolist() for name, values in arrays.items()}
 

@@ -14,7 +14,7 @@ from olive_verified.conformance.parts import (
     search,
 )
 from olive_verified.conformance.parts.cases import Draws
-from olive_verified.conformance.parts.models import Model, draw_model, model_of
+from olive_verified.conformance.parts.models import ArrayModel, draw_model, model_of
 
 
 def occupancy(start, transition, policy, level):
@@ -161,7 +161,7 @@ def test_every_listed_mistake_is_told_from_the_others(fails, monkeypatch, mistak
     monkeypatch.setattr(search, "shrunk", lambda *arguments: None)
 
     def function(start, transition, reward, q):
-        return definitions.errors(Model(start, transition, reward, q), "v", mistake)
+        return definitions.errors(ArrayModel(start, transition, reward, q), "v", mistake)
 
     assert fails(check_bellman_error, function).mistakes == (mistake,)
 

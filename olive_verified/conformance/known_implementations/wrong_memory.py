@@ -1,132 +1,132 @@
 """Mistakes in what is kept from round to round or from run to run, and in how a run ends."""
 
-from olive_verified.conformance.specimens.plain import Batch, Olive
+from olive_verified.conformance.known_implementations.plain import Entries, PlainOlive
 
 
-class RevivesEliminated(Olive):
+class RevivesEliminated(PlainOlive):
     """Each round filters the whole class instead of the survivors."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         self.survivors = self.passing(self.everyone, h, batch)
 
 
-class RemembersLastBatchPerLevel(Olive):
+class RemembersLastBatchPerLevel(PlainOlive):
     """A level's new batch replaces its old one, which revives functions."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         self.survivors = self.everyone
         for level, latest in dict(zip(self.levels, self.explorations, strict=True)).items():
             super().learn(level, latest)
 
 
-class EliminatesOnlyChosen(Olive):
+class EliminatesOnlyChosen(PlainOlive):
     """Only the chosen function is tested on line 14."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         if not self.passing(self.chosen[-1:], h, batch):
             self.survivors.remove(self.chosen[-1])
 
 
-class EliminatesOnlyWorst(Olive):
+class EliminatesOnlyWorst(PlainOlive):
     """Each round eliminates at most the function with the largest error."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         worst = max(self.survivors, key=lambda f: abs(self.estimate(f, h, batch)))
         if not self.passing([worst], h, batch):
             self.survivors.remove(worst)
 
 
-class AlwaysEliminatesChosen(Olive):
+class AlwaysEliminatesChosen(PlainOlive):
     """The chosen function is eliminated even if it passes line 14."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         super().learn(h, batch)
         self.survivors = [f for f in self.survivors if f != self.chosen[-1]]
 
 
-class RemovesWhileIterating(Olive):
+class RemovesWhileIterating(PlainOlive):
     """Removing from the list inside the loop skips the next function."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         for f in self.survivors:
             if not self.passing([f], h, batch):
                 self.survivors.remove(f)
 
 
-class EliminatesAtEveryLevel(Olive):
+class EliminatesAtEveryLevel(PlainOlive):
     """Line 14 is applied at all levels, though only one had uniform actions."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         for level in range(self.horizon):
             super().learn(level, batch)
 
 
-class PoolsBatches(Olive):
+class PoolsBatches(PlainOlive):
     """The batches of one level are pooled across rounds."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         past = zip(self.levels, self.explorations, strict=True)
         super().learn(h, [e for level, old in past if level == h for e in old])
 
 
-class EstimatesAccumulate(Olive):
+class EstimatesAccumulate(PlainOlive):
     """The estimates are not reset between rounds."""
 
-    def estimate(self, f: int, h: int, batch: Batch) -> float:
+    def estimate(self, f: int, h: int, batch: Entries) -> float:
         own = super().estimate
         return sum(own(f, *past) for past in zip(self.levels, self.explorations, strict=True))
 
 
-class ReusesFirstBatchOfLevel(Olive):
+class ReusesFirstBatchOfLevel(PlainOlive):
     """A level that is explored again is judged on its first batch."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         super().learn(h, self.explorations[self.levels.index(h)])
 
 
-class TightensEachRound(Olive):
+class TightensEachRound(PlainOlive):
     """The elimination threshold shrinks from round to round."""
 
     def threshold(self) -> float:
         return super().threshold() * 0.99 ** (len(self.levels) - 1)
 
 
-class AddsThetaEachRound(Olive):
+class AddsThetaEachRound(PlainOlive):
     """theta is added to phi again in every round."""
 
     def threshold(self) -> float:
         return self.phi + self.theta * len(self.levels)
 
 
-class NeverRevisitsLevel(Olive):
+class NeverRevisitsLevel(PlainOlive):
     """The run gives up when a level has been explored twice."""
 
     def goes_on(self) -> bool:
         return super().goes_on() and len(set(self.levels)) == len(self.levels)
 
 
-class GivesUpWithoutProgress(Olive):
+class GivesUpWithoutProgress(PlainOlive):
     """The run gives up when the same function would be chosen again."""
 
     def goes_on(self) -> bool:
         return super().goes_on() and self.chosen[-1:] != [self.choose()]
 
 
-class GivesUpAfterNRounds(Olive):
+class GivesUpAfterNRounds(PlainOlive):
     """The run has at most N rounds."""
 
     def goes_on(self) -> bool:
         return super().goes_on() and len(self.chosen) < len(self.q)
 
 
-class GivesUpAfterThousandRounds(Olive):
+class GivesUpAfterThousandRounds(PlainOlive):
     """The run has at most 1,000 rounds."""
 
     def goes_on(self) -> bool:
         return super().goes_on() and len(self.chosen) < 1000
 
 
-class ReturnsLastSurvivorUnseen(Olive):
+class ReturnsLastSurvivorUnseen(PlainOlive):
     """A sole survivor is returned without being evaluated."""
 
     def goes_on(self) -> bool:
@@ -136,21 +136,21 @@ class ReturnsLastSurvivorUnseen(Olive):
         return self.survivors[0] if self.survivors else None
 
 
-class NeverEmptiesClass(Olive):
+class NeverEmptiesClass(PlainOlive):
     """A batch that would eliminate every function is ignored."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         self.survivors = self.passing(self.survivors, h, batch) or self.survivors
 
 
-class ReturnsEliminatedFunction(Olive):
+class ReturnsEliminatedFunction(PlainOlive):
     """When no function is left, the last choice is returned."""
 
     def nobody(self) -> int | None:
         return self.chosen[-1]
 
 
-class KeepsSurvivorsAcrossRuns(Olive):
+class KeepsSurvivorsAcrossRuns(PlainOlive):
     """The survivors of one run are the starting class of the next."""
 
     def run(self) -> int | None:
@@ -160,15 +160,15 @@ class KeepsSurvivorsAcrossRuns(Olive):
         return answer
 
 
-class CachesPredictionsAcrossRuns(Olive):
+class CachesPredictionsAcrossRuns(PlainOlive):
     """The predicted values are cached by class, whatever the data."""
 
-    def predict(self, batch: Batch) -> None:
+    def predict(self, batch: Entries) -> None:
         super().predict(batch)
         self.predictions = self.memory.setdefault(repr(self.q), self.predictions)
 
 
-class KeepsThetaAcrossRuns(Olive):
+class KeepsThetaAcrossRuns(PlainOlive):
     """An OLIVE run inherits theta from an earlier OLIVER run."""
 
     def run(self) -> int | None:

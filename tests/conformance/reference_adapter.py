@@ -1,4 +1,4 @@
-"""The reference as an adapter: `python -m olive_verified.conformance.reference`.
+"""The reference as an adapter.
 
 The loops are those of `algorithms`, unchanged. The protocol is just one more source of data.
 """
@@ -75,6 +75,3 @@ def _learn(task: Message, collect: Collector) -> int | None:
 
 
 REFERENCE = InProcess(name="olive-verified", params=_parameters, olive=_learn, oliver=_learn)
-
-if __name__ == "__main__":
-    REFERENCE.serve()

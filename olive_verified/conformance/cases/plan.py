@@ -1,8 +1,8 @@
-"""Scripted runs: say what the estimates should be, and get a class and batches that have them.
+"""Planned runs: say what the estimates should be, and get a class and batches that have them.
 
-A script names functions by rank, 0 being the most optimistic. The scene shuffles them.
+A plan names functions by rank, 0 being the most optimistic. The scenario shuffles them.
 
-Survivors are seen only through later choices, so a script that has not stopped ends in a roll
+Survivors are seen only through later choices, so a plan that has not stopped ends in a roll
 call. Each function that is chosen then shows a large error on a context of its own, where no other
 function has any, and is eliminated. The least optimistic one stops the run. Every survivor is thus
 named in turn, and a wrong fate for any function changes the sequence.
@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from olive_verified.conformance.cases.case import Scene
-from olive_verified.conformance.cases.tables import Path, Tables, dealt
+from olive_verified.conformance.cases.case import Scenario
+from olive_verified.conformance.cases.tables import EpisodeGroup, Tables, as_episodes
 from olive_verified.conformance.messages import Collect, Message
 from olive_verified.conformance.referee import Referee
 
@@ -30,7 +30,7 @@ Values = float | Sequence[float]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class ExploredStep:
     """Episodes of an exploration batch, as they look at the explored level."""
 
     count: int
@@ -43,16 +43,16 @@ class Step:
 
 
 @dataclass
-class Round:
+class PlannedRound:
     """The batches of one round: one for line 6, and one for each level that line 11 allows."""
 
-    evaluation: list[Path]
+    evaluation: list[EpisodeGroup]
     levels: list[int]
-    exploration: dict[int, list[Path]] = field(default_factory=dict)
+    exploration: dict[int, list[EpisodeGroup]] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True, eq=False)
-class Script:
+class RunPlan:
     """A run, built from batches that are written out by hand."""
 
     rng: random.Random
@@ -83,8 +83,8 @@ class Script:
         """Line 14's."""
         self.tables = Tables(self.functions, self.horizon, self.actions, self.rng)
         self.quiet = [self.context(h, QUIET) for h in range(self.horizon)]
-        self.start: list[Path] = []
-        self.rounds: list[Round] = []
+        self.start: list[EpisodeGroup] = []
+        self.rounds: list[PlannedRound] = []
 
     def each(self, values: Values) -> list[float]:
         """`values` spelt out for every rank."""
@@ -110,15 +110,17 @@ class Script:
         """A round whose line 6 gives these counts, values by level and rewards by level."""
         paths, errors = [], [0.0] * self.horizon
         for count, values, rewards in groups:
-            paths.append(Path(count, [self.context(h, v) for h, v in enumerate(values)], rewards))
+            paths.append(
+                EpisodeGroup(count, [self.context(h, v) for h, v in enumerate(values)], rewards)
+            )
             for h, following in enumerate([*values[1:], 0.0]):
                 errors[h] += (values[h] - rewards[h] - following) * count / self.n_eval
         self.add_round(paths, errors)
 
-    def add_round(self, paths: list[Path], errors: Sequence[float]) -> None:
+    def add_round(self, paths: list[EpisodeGroup], errors: Sequence[float]) -> None:
         """A round whose line 6 gives `paths`, on which the chosen function has `errors`."""
         levels = [h for h, error in enumerate(errors) if error >= self.floor - 2e-9]
-        self.rounds.append(Round(paths, levels))
+        self.rounds.append(PlannedRound(paths, levels))
 
     def force(self, level: int) -> None:
         """A round in which only `level` may be explored."""
@@ -127,9 +129,9 @@ class Script:
 
     def finish(self) -> None:
         """A round without any error."""
-        self.rounds.append(Round([self._quiet_path(self.n_eval, self.quiet[0])], []))
+        self.rounds.append(PlannedRound([self._quiet_path(self.n_eval, self.quiet[0])], []))
 
-    def explore(self, *steps: Step) -> None:
+    def explore(self, *steps: ExploredStep) -> None:
         """Line 12's batch for the last round. Nothing happens at the other levels."""
         for level in self.rounds[-1].levels:
             self.rounds[-1].exploration[level] = [self._path(level, step) for step in steps]
@@ -139,34 +141,34 @@ class Script:
         values = [1.0 if rank in ranks else QUIET for rank in range(self.functions)]
         for level in self.rounds[-1].levels:
             reward = QUIET if level + 1 == self.horizon else 0.0
-            step = Step(count=self.n, value=values, reward=reward)
+            step = ExploredStep(count=self.n, value=values, reward=reward)
             self.rounds[-1].exploration[level] = [self._path(level, step)]
 
     def repeat(self, times: int) -> None:
         """The last round again."""
         self.rounds += self.rounds[-1:] * times
 
-    def _path(self, level: int, step: Step) -> Path:
+    def _path(self, level: int, step: ExploredStep) -> EpisodeGroup:
         x, rewards = list(self.quiet), [0.0] * self.horizon
         x[level], rewards[level] = self.context(level, step.value, step.policy), step.reward
         if level + 1 < self.horizon:
             x[level + 1] = self.context(level + 1, step.next_value)
-        return Path(step.count, x, rewards, step.action)
+        return EpisodeGroup(step.count, x, rewards, step.action)
 
     def _quiet_rewards(self) -> list[float]:
         return [0.0] * (self.horizon - 1) + [QUIET]
 
-    def _quiet_path(self, count: int, first: int) -> Path:
-        return Path(count, [first, *self.quiet[1:]], self._quiet_rewards())
+    def _quiet_path(self, count: int, first: int) -> EpisodeGroup:
+        return EpisodeGroup(count, [first, *self.quiet[1:]], self._quiet_rewards())
 
-    def _roll_call(self, rank: int) -> Round:
+    def _roll_call(self, rank: int) -> PlannedRound:
         if rank == self.functions - 1:
-            return Round([self._quiet_path(self.n_eval, self.quiet[0])], [])
+            return PlannedRound([self._quiet_path(self.n_eval, self.quiet[0])], [])
         own = self.context(0, [1.0 if f == rank else QUIET for f in range(self.functions)], 0)
         exploration = {0: [self._quiet_path(self.n, own)]}
-        return Round([self._quiet_path(self.n_eval, own)], [0], exploration)
+        return PlannedRound([self._quiet_path(self.n_eval, own)], [0], exploration)
 
-    def scene(self) -> Scene:
+    def scenario(self) -> Scenario:
         """The finished run."""
         if not self.start:
             self.begin((self.n_est, self.descending))
@@ -181,10 +183,12 @@ class Script:
         turn, width = self.first_context, len(self.tables.rows[0][0])
         q = [[rows[turn:] + rows[:turn] for rows in self.tables.rows[rank]] for rank in ranks]
 
-        def renumbered(path: Path) -> Path:
-            return Path(path.count, [(x - turn) % width for x in path.x], path.r, path.free_action)
+        def renumbered(path: EpisodeGroup) -> EpisodeGroup:
+            return EpisodeGroup(
+                path.count, [(x - turn) % width for x in path.x], path.r, path.free_action
+            )
 
-        def batch(request: Collect, referee: Referee) -> list[Path]:
+        def batch(request: Collect, referee: Referee) -> list[EpisodeGroup]:
             if referee.stage == "start":
                 return self.start
             assert request.function is not None
@@ -193,11 +197,13 @@ class Script:
             planned = self.rounds[t] if t < len(self.rounds) else roll_call[ranks[request.function]]
             return planned.evaluation if level is None else planned.exploration[level]
 
-        def dealer(request: Collect, referee: Referee) -> list[Message]:
-            return dealt([renumbered(path) for path in batch(request, referee)], request, referee)
+        def provider(request: Collect, referee: Referee) -> list[Message]:
+            return as_episodes(
+                [renumbered(path) for path in batch(request, referee)], request, referee
+            )
 
         keys = ["epsilon", "phi", "n_est", "n_eval", "n"]
         keys += ["rank", "theta", "eta"] if self.robust else []
         opening = {"op": "oliver" if self.robust else "olive"}
         numbers = {key: getattr(self, key) for key in keys}
-        return Scene({**opening, **numbers, "q": q}, dealer)
+        return Scenario({**opening, **numbers, "q": q}, provider)

@@ -3,10 +3,15 @@
 import math
 from collections.abc import Callable
 
-from olive_verified.conformance.specimens.plain import Batch, Episode, Olive, Parameters
+from olive_verified.conformance.known_implementations.plain import (
+    Entries,
+    PlainOlive,
+    PlainParameters,
+)
+from olive_verified.conformance.messages import Message
 
 
-class TakesLastOptions(Olive):
+class TakesLastOptions(PlainOlive):
     """The highest-numbered function among equals, and the last level that qualifies."""
 
     def choose(self) -> int:
@@ -16,30 +21,30 @@ class TakesLastOptions(Olive):
         return super().eligible(errors)[-1:]
 
 
-class ExploresLargestError(Olive):
+class ExploresLargestError(PlainOlive):
     """The level with the largest self-error, after a first batch that names a function."""
 
-    def first_batch(self) -> Batch:
+    def first_batch(self) -> Entries:
         return self.collect(self.task["n_est"], len(self.q) - 1)
 
     def eligible(self, errors: list[float]) -> list[int]:
         return [errors.index(max(errors))]
 
 
-class ExploresSmallestError(Olive):
+class ExploresSmallestError(PlainOlive):
     """The qualifying level with the smallest self-error, after a uniform first action."""
 
-    def first_batch(self) -> Batch:
+    def first_batch(self) -> Entries:
         return self.collect(self.task["n_est"], 0, 0)
 
     def eligible(self, errors: list[float]) -> list[int]:
         return [min(super().eligible(errors), key=errors.__getitem__)]
 
 
-class EliminatesLazily(Olive):
+class EliminatesLazily(PlainOlive):
     """A function meets the stored batches only when it is about to be chosen."""
 
-    def learn(self, h: int, batch: Batch) -> None:
+    def learn(self, h: int, batch: Entries) -> None:
         pass
 
     def goes_on(self) -> bool:
@@ -53,7 +58,7 @@ class EliminatesLazily(Olive):
         return False
 
 
-class Telescopes(Olive):
+class Telescopes(PlainOlive):
     """The sum of the self-errors is found as the first value less the return."""
 
     def stops(self, errors: list[float]) -> bool:
@@ -62,10 +67,10 @@ class Telescopes(Olive):
         return gap <= self.stop_threshold()
 
 
-class KeepsRunningMeans(Olive):
+class KeepsRunningMeans(PlainOlive):
     """Every mean is updated entry by entry, from the end of the batch."""
 
-    def mean(self, batch: Batch, term: Callable[[Episode], float]) -> float:
+    def mean(self, batch: Entries, term: Callable[[Message], float]) -> float:
         average, seen = 0.0, 0
         for e in reversed(batch):
             seen += e["count"]
@@ -73,7 +78,7 @@ class KeepsRunningMeans(Olive):
         return average
 
 
-class AssumesEqualLevels(Olive):
+class AssumesEqualLevels(PlainOlive):
     """q is read as one flat array, with level 0's number of contexts at every level."""
 
     def value(self, f: int, h: int, x: int) -> float:
@@ -81,7 +86,7 @@ class AssumesEqualLevels(Olive):
         return super().value(f, level, context)
 
 
-class UsesAllTolerance(Olive):
+class UsesAllTolerance(PlainOlive):
     """Every comparison leans by 1e-9 towards a tie, a stop, a level and survival."""
 
     def choose(self) -> int:
@@ -97,7 +102,7 @@ class UsesAllTolerance(Olive):
         return abs(estimate) <= self.threshold() + 1e-9
 
 
-class LeansTheOtherWay(Olive):
+class LeansTheOtherWay(PlainOlive):
     """Short of exact equality, a near miss goes on, and is eliminated."""
 
     def stops(self, errors: list[float]) -> bool:
@@ -107,14 +112,14 @@ class LeansTheOtherWay(Olive):
         return abs(estimate) == self.threshold() or abs(estimate) < self.threshold() - 9e-10
 
 
-class LeavesSizesUnrounded(Parameters):
+class LeavesSizesUnrounded(PlainParameters):
     """The sample sizes are the formulas' real values."""
 
     def whole(self, count: float) -> float:
         return count
 
 
-class RoundsSizesDown(Parameters):
+class RoundsSizesDown(PlainParameters):
     """The sample sizes are rounded down, which is within one episode."""
 
     def whole(self, count: float) -> float:

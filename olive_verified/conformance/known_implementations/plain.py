@@ -8,8 +8,7 @@ from typing import Any
 from olive_verified.conformance.adapters import Collector, InProcess
 from olive_verified.conformance.messages import Message
 
-Episode = Message
-Batch = list[Episode]
+Entries = list[Message]
 Pick = Callable[[str, Sequence[int]], int]
 """Makes a choice that the paper leaves open: of a "function", or of a "uniform_level"."""
 
@@ -19,7 +18,7 @@ def first(_key: str, options: Sequence[int]) -> int:
     return options[0]
 
 
-class Olive:
+class PlainOlive:
     """Algorithms 1 and 3. The comments give Algorithm 1's lines."""
 
     def __init__(
@@ -39,8 +38,8 @@ class Olive:
         self.predictions: list[float] = []
         self.chosen: list[int] = []
         self.levels: list[int] = []
-        self.evaluations: list[Batch] = []
-        self.explorations: list[Batch] = []
+        self.evaluations: list[Entries] = []
+        self.explorations: list[Entries] = []
 
     def run(self) -> int | None:
         self.predict(self.first_batch())
@@ -64,16 +63,16 @@ class Olive:
     def value(self, f: int, h: int, x: int) -> float:
         return max(self.q[f][h][x])
 
-    def mean(self, batch: Batch, term: Callable[[Episode], float]) -> float:
+    def mean(self, batch: Entries, term: Callable[[Message], float]) -> float:
         return float(sum(e["count"] * term(e) for e in batch) / size(batch))
 
-    def first_batch(self) -> Batch:  # 1
+    def first_batch(self) -> Entries:  # 1
         return self.collect(self.task["n_est"])
 
-    def predict(self, batch: Batch) -> None:  # 2
+    def predict(self, batch: Entries) -> None:  # 2
         self.predictions = [self.prediction(f, batch) for f in self.everyone]
 
-    def prediction(self, f: int, batch: Batch) -> float:
+    def prediction(self, f: int, batch: Entries) -> float:
         return self.mean(batch, lambda e: self.value(f, 0, e["x"][0]))
 
     def goes_on(self) -> bool:  # 4
@@ -86,14 +85,14 @@ class Olive:
         top = max(self.predictions[f] for f in among)
         return self.pick("function", [f for f in among if self.predictions[f] >= top - tolerance])
 
-    def evaluation_batch(self, f: int) -> Batch:  # 6
+    def evaluation_batch(self, f: int) -> Entries:  # 6
         return self.collect(self.task["n_eval"], f)
 
-    def self_error(self, f: int, h: int, batch: Batch) -> float:  # 7
+    def self_error(self, f: int, h: int, batch: Entries) -> float:  # 7
         return self.mean(batch, lambda e: self.own_residual(f, h, e))
 
-    def own_residual(self, f: int, h: int, e: Episode) -> float:
-        return Olive.residual(self, f, h, e)
+    def own_residual(self, f: int, h: int, e: Message) -> float:
+        return PlainOlive.residual(self, f, h, e)
 
     def widened_epsilon(self) -> float:  # Algorithm 3, line 1
         slack = 3 * math.sqrt(self.rank) * (self.theta + self.eta) + self.eta
@@ -115,20 +114,20 @@ class Olive:
         floor = min(self.level_threshold(), max(errors))  # Rounding must not leave no level.
         return [h for h, error in enumerate(errors) if error >= floor]
 
-    def exploration_batch(self, f: int, h: int) -> Batch:  # 12
+    def exploration_batch(self, f: int, h: int) -> Entries:  # 12
         return self.collect(self.task["n"], f, h)
 
-    def estimate(self, f: int, h: int, batch: Batch) -> float:  # 13
+    def estimate(self, f: int, h: int, batch: Entries) -> float:  # 13
         return self.mean(batch, lambda e: self.weight(f, h, e) * self.residual(f, h, e))
 
-    def weight(self, f: int, h: int, e: Episode) -> float:
+    def weight(self, f: int, h: int, e: Message) -> float:
         return self.actions if e["a"][h] == self.action(f, h, e["x"][h]) else 0
 
-    def residual(self, f: int, h: int, e: Episode) -> float:
+    def residual(self, f: int, h: int, e: Message) -> float:
         now: float = self.q[f][h][e["x"][h]][e["a"][h]] - e["r"][h]
-        return now - Olive.following(self, f, h, e)
+        return now - PlainOlive.following(self, f, h, e)
 
-    def following(self, f: int, h: int, e: Episode) -> float:
+    def following(self, f: int, h: int, e: Message) -> float:
         return self.value(f, h + 1, e["x"][h + 1]) if h + 1 < self.horizon else 0.0
 
     def threshold(self) -> float:
@@ -137,22 +136,22 @@ class Olive:
     def keeps(self, estimate: float) -> bool:
         return abs(estimate) <= self.threshold()
 
-    def learn(self, h: int, batch: Batch) -> None:  # 14
+    def learn(self, h: int, batch: Entries) -> None:  # 14
         self.survivors = self.passing(self.survivors, h, batch)
 
-    def passing(self, among: Sequence[int], h: int, batch: Batch) -> list[int]:
+    def passing(self, among: Sequence[int], h: int, batch: Entries) -> list[int]:
         return [f for f in among if self.keeps(self.estimate(f, h, batch))]
 
     def nobody(self) -> int | None:
         return None
 
 
-def size(batch: Batch) -> int:
+def size(batch: Entries) -> int:
     """The number of episodes in `batch`."""
     return sum(episode["count"] for episode in batch)
 
 
-class Parameters:
+class PlainParameters:
     """Theorem 1, in the paper's letters."""
 
     def __init__(self, sizes: Message) -> None:
@@ -207,10 +206,10 @@ class Parameters:
 
 
 @dataclass(frozen=True)
-class Specimen:
+class KnownImplementation:
     """An implementation that differs from the plain one in one class."""
 
-    kind: type[Olive] | type[Parameters]
+    kind: type[PlainOlive] | type[PlainParameters]
 
     @property
     def name(self) -> str:
@@ -222,12 +221,12 @@ class Specimen:
 
     def concerns(self, op: str) -> bool:
         """Whether it has anything of its own to say to this operation."""
-        return (op == "params") == issubclass(self.kind, Parameters)
+        return (op == "params") == issubclass(self.kind, PlainParameters)
 
     def adapter(self, *, pick: Pick = first) -> InProcess:
         """A fresh copy of it, as a new process would be."""
-        loop = self.kind if issubclass(self.kind, Olive) else Olive
-        formulas = self.kind if issubclass(self.kind, Parameters) else Parameters
+        loop = self.kind if issubclass(self.kind, PlainOlive) else PlainOlive
+        formulas = self.kind if issubclass(self.kind, PlainParameters) else PlainParameters
         memory: dict[Any, Any] = {}
 
         def learn(task: Message, collect: Collector) -> int | None:
