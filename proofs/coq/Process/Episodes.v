@@ -212,16 +212,12 @@ End Weighting.
 
 (** ** Lemma 1 *)
 
-Theorem policy_loss f : (f < N)%nat ->
-  predicted_value P f - value P (greedy P f) = sum H (bellman_error P f (greedy P f)).
+(** When f's own policy acts, its residuals sum to its first prediction less the rewards. *)
+Lemma residuals_telescope f : (f < N)%nat ->
+  surely (episode P (follow P (greedy P f))) (fun e =>
+    sum H (fun h => residual P f h e) = prediction P f (context_at e 0) - sum H (reward_at e)).
 Proof.
   intros member. pose proof (is_behaviour_follow f member) as B.
-  rewrite <- (sum_ext _ _ _ (fun h _ => own_residual_unbiased f h)), <- expect_sum.
-  replace (predicted_value P f)
-    with (expect (episode P (follow P (greedy P f))) (fun e => prediction P f (context_at e 0))).
-  2:{ rewrite (expect_settled _ B 0); [| lia | easy]. cbn [play]; rewrite expect_bind.
-      apply expect_ext; intros; now rewrite expect_certain. }
-  unfold value; rewrite <- expect_minus; apply expect_ext_surely; [now apply is_law_episode|].
   eapply surely_mono.
   { apply (surely_play _ B (fun _ x a => a = greedy P f x)); intros; now apply surely_certain. }
   intros e [_ obeys].
@@ -233,6 +229,19 @@ Proof.
     - rewrite IH, (proj2 (Nat.ltb_lt k H)) by lia. unfold residual, prediction.
       rewrite obeys by lia; ring. }
   rewrite telescope, Nat.ltb_irrefl by lia; ring.
+Qed.
+
+Theorem policy_loss f : (f < N)%nat ->
+  predicted_value P f - value P (greedy P f) = sum H (bellman_error P f (greedy P f)).
+Proof.
+  intros member. pose proof (is_behaviour_follow f member) as B.
+  rewrite <- (sum_ext _ _ _ (fun h _ => own_residual_unbiased f h)), <- expect_sum.
+  replace (predicted_value P f)
+    with (expect (episode P (follow P (greedy P f))) (fun e => prediction P f (context_at e 0))).
+  2:{ rewrite (expect_settled _ B 0); [| lia | easy]. cbn [play]; rewrite expect_bind.
+      apply expect_ext; intros; now rewrite expect_certain. }
+  unfold value; rewrite <- expect_minus; apply expect_ext_surely; [now apply is_law_episode|].
+  intros e inside; symmetry; now apply residuals_telescope.
 Qed.
 
 End Episodes.
