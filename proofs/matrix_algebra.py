@@ -3,13 +3,23 @@
 A polynomial is a sum of words with whole coefficients. Only laws that hold for all real matrices
 are used to bring it to a normal form, so equal forms mean an identity in every dimension. Sizes
 are names, and "1" is the size of a scalar.
+
+Unequal forms can still be equal matrices, as vᵀw and wᵀv are. So `==` is False, and `!=` is True,
+only once whole numbers have been found at which the two sides differ.
 """
 
 from collections import Counter
+from functools import reduce
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
+from olive_verified.errors import UndecidedError
+from olive_verified.ledger.tools import record_acceptance, record_run
+
 SCALAR = ("1", "1")
+_TRIAL_SIZE = 3
 
 
 class Letter(NamedTuple):
@@ -40,6 +50,21 @@ def _collected(terms):
     return {word: coefficient for word, coefficient in total.items() if coefficient}
 
 
+def _random_values(letters):
+    """A matrix of large whole numbers for each letter, and for its transpose."""
+    rng, values = np.random.default_rng(0), {}
+    for letter in sorted(letters):
+        if letter not in values:
+            value = rng.integers(-(10**6), 10**6, _trial_shape(letter.shape)).astype(object)
+            values[letter] = value + value.T if letter.symmetric else value
+            values[letter.transposed()] = values[letter].T
+    return values
+
+
+def _trial_shape(shape):
+    return tuple(1 if size == "1" else _TRIAL_SIZE for size in shape)
+
+
 class _Sum:
     """What matrices and traces share: they can be added, negated and compared."""
 
@@ -66,7 +91,15 @@ class _Sum:
         return self + -other
 
     def __eq__(self, other):
-        return self.terms == self._like(other).terms
+        record_run("exact")
+        difference = self - self._like(other)
+        if not difference.terms:
+            record_acceptance("exact")
+            return True
+        letters = {letter for word in difference.terms for letter in word}
+        if np.any(difference.value_at(_random_values(letters))):
+            return False
+        raise UndecidedError(f"{self!r} and {other!r} differ in form, but not at the values tried")
 
     def __repr__(self):
         def spelt(word):
@@ -92,6 +125,11 @@ class Matrix(_Sum):
             raise TypeError(f"{self!r} is not square, or its trace depends on its size")
         return Trace(self.terms.items())
 
+    def value_at(self, values):
+        """Its value, given a matrix of the trial's size for each letter."""
+        one = np.eye(_trial_shape(self.shape)[0], dtype=object)
+        return sum(c * reduce(np.matmul, map(values.get, w), one) for w, c in self.terms.items())
+
     def norm_bound(self, **norms):
         """A bound on the spectral norm, from one on each letter's: sums add, products multiply."""
         return sum(
@@ -106,13 +144,20 @@ class Trace(_Sum):
         least = [(min(_rotations(w) + _rotations(_transposed(w))), c) for w, c in terms]
         super().__init__(least, shape)
 
+    def value_at(self, values):
+        """See `Matrix.value_at`."""
+        return sum(c * reduce(np.matmul, map(values.get, w)).trace() for w, c in self.terms.items())
+
     def expected(self, vector, second_moment, *, centred):
         """The mean over `vector`, a letter that is independent of all the others."""
-        [(column,)], [(moment,)] = vector.terms, second_moment.terms
+        column, moment = _letter(vector), _letter(second_moment)
+        rows, width = column.shape
+        if width != "1" or not moment.symmetric or moment.shape != (rows, rows) or moment == column:
+            raise TypeError(f"{second_moment!r} cannot be the second moment of a column {vector!r}")
         outer = (column, column.transposed())
         terms = []
         for word, c in self.terms.items():
-            degree = sum(letter.name == column.name for letter in word)
+            degree = sum(letter in outer for letter in word)
             rests = [turn[2:] for turn in _rotations(word) if turn[:2] == outer]
             if degree == 0:
                 terms.append((word, c))
@@ -121,6 +166,13 @@ class Trace(_Sum):
             elif not (degree == 1 and centred):
                 raise TypeError(f"the given moments do not settle the mean of {self!r}")
         return Trace(terms)
+
+
+def _letter(polynomial):
+    match list(polynomial.terms.items()) if isinstance(polynomial, Matrix) else None:
+        case [((letter,), 1)]:
+            return letter
+    raise TypeError(f"{polynomial!r} is not a single letter")
 
 
 def matrix(name, rows, columns="1", *, symmetric=False):

@@ -5,11 +5,13 @@ import random
 import numpy as np
 import pytest
 
+from olive_verified.errors import UndecidedError
+
 from .matrix_algebra import form, identity_matrix, matrix
 
 A, B, C = (matrix(name, "d", "d") for name in "ABC")
 S = matrix("S", "d", "d", symmetric=True)
-v = matrix("v", "d")
+v, w = matrix("v", "d"), matrix("w", "d")
 
 
 def test_laws_are_accepted():
@@ -26,21 +28,40 @@ def test_false_laws_are_rejected():
     assert (A @ B).trace() != (A @ B.T).trace()
 
 
+def test_a_difference_in_form_refutes_nothing():
+    with pytest.raises(UndecidedError, match="differ in form"):
+        assert v.T @ w != w.T @ v
+
+
 @pytest.mark.parametrize(
-    "senseless",
+    ("senseless", "reason"),
     [
-        lambda: v @ A,
-        lambda: v + A,
-        lambda: v == A,
-        lambda: v.trace(),
-        lambda: identity_matrix("d").trace(),
-        lambda: (v.T @ matrix("w", "d")).trace().expected(v, S, centred=False),
-        lambda: (v.T @ v @ v.T @ v).trace().expected(v, S, centred=True),
+        (lambda: v @ A, "cannot multiply"),
+        (lambda: v + A, "shapes"),
+        (lambda: v == A, "shapes"),
+        (lambda: v.trace(), "not square"),
+        (lambda: identity_matrix("d").trace(), "depends on its size"),
+        (lambda: (v.T @ w).trace().expected(v, S, centred=False), "do not settle"),
+        (lambda: (v.T @ v @ v.T @ v).trace().expected(v, S, centred=True), "do not settle"),
+        (lambda: form(A, v).expected(v, 2 * S, centred=True), "single letter"),
+        (lambda: form(A, v).expected(2 * v, S, centred=True), "single letter"),
+        (lambda: form(A, v).expected(v + w, S, centred=True), "single letter"),
+        (lambda: form(A, v).expected(v, S @ S, centred=True), "single letter"),
+        (lambda: form(A, v).expected(v, S.trace(), centred=True), "single letter"),
+        (lambda: form(A, v).expected(v.T, S, centred=True), "second moment"),
+        (lambda: form(A, v).expected(v, B, centred=True), "second moment"),
+        (lambda: form(A, v).expected(matrix("v", "k"), S, centred=True), "second moment"),
     ],
 )
-def test_what_has_no_meaning_is_refused(senseless):
-    with pytest.raises(TypeError):
+def test_what_has_no_meaning_is_refused(senseless, reason):
+    with pytest.raises(TypeError, match=reason):
         senseless()
+
+
+def test_a_letter_is_not_its_namesake():
+    namesake = matrix("v", "k")
+    term = (matrix("u", "k").T @ namesake).trace()
+    assert term.expected(v, S, centred=True) == term
 
 
 def test_normal_forms_keep_the_values_of_random_expressions():

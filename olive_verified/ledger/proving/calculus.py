@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import sympy
 
 from olive_verified.algebra import Term
-from olive_verified.ledger.proving.prover import Examples, Lemma, establish, prove
+from olive_verified.ledger.proving.lemmas import Lemma, issue
+from olive_verified.ledger.proving.prover import Examples, establish
+from olive_verified.ledger.proving.rewriting import depends_on_a_sign, hidden, substitute
 from olive_verified.ledger.proving.statements import (
     KINKS,
     Statements,
@@ -14,6 +16,7 @@ from olive_verified.ledger.proving.statements import (
     flatten,
     term,
 )
+from olive_verified.ledger.tools import record_acceptance
 
 _log_abs = sympy.Function("log_abs")
 
@@ -29,15 +32,20 @@ def identity(left: Term, right: Term, *, given: Statements = (), examples: Examp
             raise TypeError(f"the matrices have shapes {left.shape} and {right.shape}")
         pairs = list(zip(left, right, strict=True))
     equations = flatten(chain(one, "==", other) for one, other in pairs)
+    if not equations:
+        raise TypeError("the matrices are empty, so there is no goal to prove")
     hypotheses = flatten(given)
-    unsettled = tuple(one for one in equations if not _cancels(one.lhs - one.rhs))
-    # Cancelling forgets poles, so the domain is that of the sides as they were written.
-    establish(conditions(*equations) + unsettled, hypotheses, (), examples)
-    return Lemma(hypotheses, equations)
+    with sympy.evaluate(True):
+        unsettled = tuple(one for one in equations if not _cancels(one.lhs, one.rhs))
+        # Cancelling forgets poles, so the domain is that of the sides as they were written.
+        tool = establish(conditions(*equations) + unsettled, hypotheses, (), examples)
+    record_acceptance(tool if unsettled else "sympy")
+    return issue(hypotheses, equations)
 
 
-def _cancels(difference: Term) -> bool:
-    expanded = difference.replace(sympy.log, _split_logarithm)
+def _cancels(left: Term, right: Term) -> bool:
+    (left, right), _ = hidden(depends_on_a_sign, left, right)
+    expanded = (left - right).replace(sympy.log, _split_logarithm)
     numerator, _ = sympy.together(expanded).as_numer_denom()
     return sympy.expand(numerator) is sympy.S.Zero
 
@@ -77,24 +85,35 @@ def increasing(
     """
     function, start, end = term(function), term(start), term(end)
     hypotheses, using, examples = flatten(given), list(using), list(examples)
+    if not term(variable).is_Symbol:
+        raise TypeError(f"{variable} is not a variable")
     if any(variable in one.free_symbols for one in (start, end, *hypotheses)):
         raise TypeError(f"the ends and the hypotheses must not mention {variable}")
     if any(variable in kink.free_symbols for kink in function.atoms(*KINKS)):
         raise TypeError(f"{function} may have a kink or a jump, where a derivative says nothing")
     order = "<" if strictly else "<="
-    prove(chain(start, order, end), given=hypotheses, using=using, examples=examples)
-
     domain = conditions(function)
-    closed = flatten([hypotheses, chain(start, "<=", variable, "<=", end)])
-    establish(domain, closed, using, examples)
     # A root is continuous at 0, but has no derivative there.
     smooth = [chain(one.lhs, ">", 0) for one in domain if one.rel_op == ">=" and one.has(variable)]
-    prove(
-        smooth,
-        chain(0, order, sympy.diff(function, variable)),
-        given=[hypotheses, chain(start, "<", variable, "<", end)],
-        using=using,
-        examples=examples,
-    )
-    at_start, at_end = (function.xreplace({variable: place}) for place in (start, end))
-    return Lemma(hypotheses, flatten(chain(at_start, order, at_end)))
+    with sympy.evaluate(True):
+        steps = [
+            (chain(start, order, end), []),
+            (domain, chain(start, "<=", variable, "<=", end)),
+            (
+                [smooth, chain(0, order, _derivative(function, variable))],
+                chain(start, "<", variable, "<", end),
+            ),
+        ]
+        for goals, interval in steps:
+            tool = establish(flatten(goals), flatten([hypotheses, interval]), using, examples)
+        at_start, at_end = (substitute(function, {variable: place}) for place in (start, end))
+    record_acceptance(tool)
+    return issue(hypotheses, flatten(chain(at_start, order, at_end)))
+
+
+def _derivative(function: Term, variable: Term) -> Term:
+    def is_constant(part: Term) -> bool:
+        return not part.is_Rational and variable not in part.free_symbols
+
+    (plain,), originals = hidden(is_constant, function)
+    return substitute(sympy.diff(plain, variable), originals)

@@ -1,24 +1,25 @@
 """`prove`: a statement holds for all real values that meet its hypotheses."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+import sympy
 import z3
 
 from olive_verified.algebra import Term
 from olive_verified.errors import UndecidedError
 from olive_verified.ledger.proving.abstraction import Abstraction, Formula
+from olive_verified.ledger.proving.lemmas import Lemma, contents, issue
 from olive_verified.ledger.proving.points import Point, truth
 from olive_verified.ledger.proving.statements import (
     Statement,
     Statements,
     conditions,
     flatten,
-    substitute,
-    term,
+    variables_of,
 )
+from olive_verified.ledger.tools import record_acceptance
 
 REFINEMENTS = 12
 # z3 counts its own steps, so a busy machine changes no answer. The clock is only a backstop.
@@ -41,24 +42,6 @@ class VacuousError(ValueError):
     """The hypotheses contradict each other, so anything would follow from them."""
 
 
-@dataclass(frozen=True)
-class Lemma:
-    """What a helper has proved, to be handed to `using=`. Only the helpers make one."""
-
-    hypotheses: tuple[Statement, ...]
-    conclusions: tuple[Statement, ...]
-
-    def at(self, values: Mapping[Term, Term]) -> "Lemma":
-        """The same lemma with terms in place of its variables."""
-        terms = {variable: term(value) for variable, value in values.items()}
-        unknown = set(terms) - set(_variables(self.hypotheses + self.conclusions))
-        if unknown:
-            raise TypeError(f"the lemma has no variable {unknown.pop()}")
-        hypotheses = tuple(substitute(one, terms) for one in self.hypotheses)
-        conclusions = tuple(substitute(one, terms) for one in self.conclusions)
-        return Lemma(conditions(*terms.values()) + hypotheses, conclusions)
-
-
 def prove(
     *goals: Statements,
     given: Statements = (),
@@ -71,11 +54,12 @@ def prove(
     otherwise UndecidedError. `examples` are points worth trying, both as a case that meets the
     hypotheses and as a counterexample; they never stand in for the proof.
     """
-    lemma = Lemma(flatten(given), flatten(goals))
-    if not lemma.conclusions:
+    hypotheses, conclusions = flatten(given), flatten(goals)
+    if not conclusions:
         raise TypeError("there is no goal to prove")
-    establish(lemma.conclusions, lemma.hypotheses, using, examples)
-    return lemma
+    with sympy.evaluate(True):
+        record_acceptance(establish(conclusions, hypotheses, using, examples))
+    return issue(hypotheses, conclusions)
 
 
 def establish(
@@ -83,13 +67,17 @@ def establish(
     given: tuple[Statement, ...],
     using: Iterable[Lemma],
     examples: Examples,
-) -> None:
-    """`prove`, for flat tuples of statements; with no goals it checks the hypotheses alone."""
+) -> str:
+    """`prove`, for flat tuples of statements. Returns the tool that decided, and records nothing.
+
+    With no goals it checks the hypotheses alone.
+    """
+    lemmas = [contents(lemma) for lemma in using]
     points = [{name: Fraction(value) for name, value in one.items()} for one in examples]
     if not any(_meets(given, point) for point in points):
         _require_satisfiable(given)
     domain = conditions(*given, *goals)
-    variables = _variables(given + goals)
+    variables = variables_of(given + goals)
 
     def is_counterexample(point: Point) -> bool:
         return (
@@ -99,25 +87,22 @@ def establish(
         )
 
     if not variables and all(truth(one, {}) for one in domain + goals):
-        return
+        return "arb"
     point: Point | None = next(filter(is_counterexample, [*points, {}]), None)
     if point is None:
         z = Abstraction()
         # An undefined hypothesis must exclude nothing, or it would hide the points where it is.
         query = [z3.Implies(z.every(conditions(one)), z.every((one,))) for one in given]
-        for lemma in using:
-            premises = conditions(*lemma.hypotheses) + lemma.hypotheses
-            query.append(z3.Implies(z.every(premises), z.every(lemma.conclusions)))
+        for hypotheses, conclusions in lemmas:
+            premises = conditions(*hypotheses) + hypotheses
+            query.append(z3.Implies(z.every(premises), z.every(conclusions)))
         query.append(z3.Not(z.every(domain + goals)))
         point = _solve(z, query, variables, is_counterexample, f"proving {list(goals)}")
     if point is not None:
         undefined = _failure(domain, point)
         what = f"a term is undefined, as {undefined}" if undefined else _failure(goals, point)
         raise RefutedError(what or f"{list(goals)} fails", {v: point[v] for v in variables})
-
-
-def _variables(statements: tuple[Statement, ...]) -> list[Term]:
-    return sorted({variable for one in statements for variable in one.free_symbols}, key=str)
+    return "z3"
 
 
 def _failure(statements: tuple[Statement, ...], point: Point) -> str:
@@ -126,7 +111,7 @@ def _failure(statements: tuple[Statement, ...], point: Point) -> str:
 
 
 def _meets(given: tuple[Statement, ...], point: Point) -> bool:
-    complete = all(variable in point for variable in _variables(given))
+    complete = all(variable in point for variable in variables_of(given))
     return complete and all(truth(one, point) for one in conditions(*given) + given)
 
 
@@ -137,7 +122,7 @@ def _require_satisfiable(given: tuple[Statement, ...]) -> None:
     z = Abstraction()
     query = [z.every(conditions(*given) + given)]
     task = f"looking for a case of {list(given)} (give one in examples=)"
-    if _solve(z, query, _variables(given), lambda point: _meets(given, point), task) is None:
+    if _solve(z, query, variables_of(given), lambda point: _meets(given, point), task) is None:
         raise VacuousError(f"nothing meets the hypotheses {list(given)}")
 
 

@@ -1,11 +1,11 @@
 """The language of the proofs: real variables, terms over them, and where a term is defined."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
 import sympy
-from sympy.core.relational import Relational
 
 from olive_verified.algebra import Algebra, Term
 
@@ -22,9 +22,29 @@ SYMBOLS = Algebra(
     exp=sympy.exp,
 )
 
-CONNECTIVES = (sympy.And, sympy.Or, sympy.Not, sympy.Implies)
 KINKS = (sympy.Abs, sympy.Max, sympy.Min, sympy.floor, sympy.ceiling)
-_OPERATIONS = (sympy.Add, sympy.Mul, sympy.Pow, sympy.log, sympy.exp, *KINKS)
+
+# The whole language: each exact type, with its least and most arguments. A subclass, or a further
+# argument such as a logarithm's base, would change a meaning that the helpers take for granted.
+_NUMBERS = (sympy.S.Zero, sympy.S.One, sympy.S.NegativeOne, sympy.S.Half, sympy.E)
+_TERMS = {
+    **dict.fromkeys((sympy.Symbol, sympy.Dummy, sympy.Integer, sympy.Rational), (0, 0)),
+    **dict.fromkeys(map(type, _NUMBERS), (0, 0)),
+    **dict.fromkeys((sympy.log, sympy.exp, sympy.Abs, sympy.floor, sympy.ceiling), (1, 1)),
+    **dict.fromkeys((sympy.Add, sympy.Mul, sympy.Max, sympy.Min), (1, math.inf)),
+    sympy.Pow: (2, 2),
+}
+_RELATIONS = dict.fromkeys((sympy.Eq, sympy.Ne, sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge), (2, 2))
+_CONNECTIVES = {
+    **dict.fromkeys((sympy.And, sympy.Or), (1, math.inf)),
+    sympy.Not: (1, 1),
+    sympy.Implies: (2, 2),
+}
+
+
+def _is_among(forms: dict[type, Any], expression: Any) -> bool:
+    arity = forms.get(type(expression))
+    return arity is not None and arity[0] <= len(expression.args) <= arity[1]
 
 
 def reals(names: str) -> tuple[Term, ...]:
@@ -58,16 +78,15 @@ def term(value: Term) -> Term:
             raise TypeError(f"{part} is a float, so not the number it seems to be; use a Fraction")
         if part.is_Symbol and part.assumptions0 != {"commutative": True}:
             raise TypeError(f"{part} carries assumptions; use reals(), and give them as hypotheses")
-        if not (
-            part.is_Symbol or part.is_Rational or part is sympy.E or isinstance(part, _OPERATIONS)
-        ):
-            raise TypeError(f"the proof helpers cannot reason about {part}")
+        if not _is_among(_TERMS, part):
+            hint = "; write log(x)/log(base)" if type(part) is sympy.log else ""
+            raise TypeError(f"the proof helpers cannot reason about {part}{hint}")
     return result
 
 
 def flatten(statements: Statements) -> tuple[Statement, ...]:
     """The separate statements of nested lists and conjunctions."""
-    if isinstance(statements, sympy.And):
+    if type(statements) is sympy.And:
         statements = statements.args
     if isinstance(statements, Iterable) and not isinstance(statements, str):
         return tuple(one for group in statements for one in flatten(group))
@@ -78,9 +97,9 @@ def flatten(statements: Statements) -> tuple[Statement, ...]:
 
 def sides(statement: Statement) -> Iterator[Term]:
     """The terms that `statement` compares."""
-    if isinstance(statement, Relational):
+    if _is_among(_RELATIONS, statement):
         yield from statement.args
-    elif isinstance(statement, CONNECTIVES):
+    elif _is_among(_CONNECTIVES, statement):
         for part in statement.args:
             yield from sides(part)
     else:
@@ -88,6 +107,11 @@ def sides(statement: Statement) -> Iterator[Term]:
             f"expected a relation, found {statement!r}. Python or sympy may have decided it "
             "already, which proves nothing; write it with chain()"
         )
+
+
+def variables_of(statements: tuple[Statement, ...]) -> list[Term]:
+    """Their variables, in the order of their names."""
+    return sorted({variable for one in statements for variable in one.free_symbols}, key=str)
 
 
 def conditions(*expressions: Term | Statement) -> tuple[Statement, ...]:
@@ -109,11 +133,3 @@ def _sign_needed(part: Term) -> str | None:
     if part.exp.is_Integer:
         return "!=" if part.exp.p < 0 else None
     return ">=" if part.exp.is_Rational and part.exp.p > 0 else ">"
-
-
-def substitute(statement: Statement, values: Mapping[Term, Term]) -> Statement:
-    """`statement` with all its variables replaced at once, and its relations left undecided."""
-    if isinstance(statement, Relational):
-        left, right = (term(side.xreplace(values)) for side in statement.args)
-        return sympy.Rel(left, right, statement.rel_op, evaluate=False)
-    return statement.func(*(substitute(part, values) for part in statement.args))

@@ -1,8 +1,12 @@
 """The helpers prove true statements, and never a false one."""
 
+import copy
+import dataclasses
+import pickle
 import subprocess
 import sys
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -10,6 +14,7 @@ from sympy import Abs, Eq, Implies, Max, Min, Or, Rational, ceiling, exp, floor,
 
 from olive_verified.errors import UndecidedError
 from olive_verified.ledger.proving import (
+    Lemma,
     RefutedError,
     VacuousError,
     chain,
@@ -20,6 +25,7 @@ from olive_verified.ledger.proving import (
     prover,
     reals,
 )
+from olive_verified.ledger.tools import OBSERVED
 
 x, y, t = reals("x y t")
 TINY_BUT_POSITIVE = log(1 + Rational(1, 10**10)) - Rational(1, 10**11)
@@ -246,3 +252,134 @@ def test_the_helpers_raise_when_assertions_are_off():
     code = "from olive_verified.ledger.proving import *; (x,) = reals('x'); prove(x > 0)"
     done = subprocess.run([sys.executable, "-O", "-c", code], capture_output=True, text=True)
     assert "RefutedError" in done.stderr
+
+
+class Halved(sympy.Abs):
+    """A subclass may mean anything."""
+
+
+@pytest.mark.parametrize(
+    "outside",
+    [
+        log(t, Rational(1, 2), evaluate=False),
+        Halved(t),
+        sympy.UnevaluatedExpr(t),
+        sympy.Wild("w") * t,
+        sympy.MatrixSymbol("A", 1, 1) * t,
+        sympy.pi * t,
+        sympy.oo * t,
+        sympy.I * t,
+    ],
+    ids=str,
+)
+def test_no_helper_takes_a_form_that_is_not_listed(outside):
+    for use in (
+        lambda: prove(sympy.Ge(outside, 0, evaluate=False), given=[t > 1]),
+        lambda: prove(t > 0, given=[t > 1, sympy.Ge(outside, 0, evaluate=False)]),
+        lambda: identity(outside, outside),
+        lambda: increasing(outside, t, 1, 2),
+        lambda: prove(x**2 >= 0).at({x: outside}),
+    ):
+        with pytest.raises(TypeError):
+            use()
+
+
+def test_no_helper_takes_a_statement_that_is_not_listed():
+    class Roughly(sympy.GreaterThan):
+        pass
+
+    for goal in (Roughly(x**2, 0), sympy.Xor(x > 0, y > 0), sympy.Equivalent(x > 0, y > 0)):
+        with pytest.raises(TypeError, match="expected a relation"):
+            prove(goal)
+    with pytest.raises(TypeError, match="no goal"):
+        identity(sympy.zeros(0), sympy.zeros(0))
+    with pytest.raises(TypeError, match="not a variable"):
+        increasing(2 * t, 2 * t, 0, 1)
+
+
+FALSEHOOD = {"hypotheses": (), "conclusions": (x < 0,)}
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda true: Lemma(**FALSEHOOD),
+        lambda true: true.__init__(**FALSEHOOD),
+        lambda true: dataclasses.replace(true, **FALSEHOOD),
+        lambda true: object.__new__(Lemma),
+        lambda true: type("Forged", (Lemma,), FALSEHOOD),
+        lambda true: SimpleNamespace(**FALSEHOOD),
+        lambda true: pickle.dumps(true),
+        lambda true: setattr(true, "conclusions", (x < 0,)),
+        lambda true: object.__setattr__(copy.copy(true), "conclusions", (x < 0,)),
+        lambda true: vars(copy.deepcopy(true)).update(FALSEHOOD),
+    ],
+)
+def test_a_lemma_cannot_be_built_or_altered_by_hand(forge):
+    true = prove(x**2 >= 0)
+    with pytest.raises((TypeError, AttributeError), match=r"Lemma|dataclass|__dict__"):
+        prove(chain(0, "<", 1), using=[forge(true)])
+    assert (true.hypotheses, true.conclusions) == ((), (x**2 >= 0,))
+
+
+# Each is TINY_BUT_POSITIVE there, and sympy would make it 0 or its negative.
+BY_A_SIGN = [
+    lambda c: Max(c, 0, evaluate=False),
+    lambda c: Abs(c, evaluate=False),
+    lambda c: sqrt(c**2, evaluate=False),
+    lambda c: exp(log(c**2, evaluate=False) / 2, evaluate=False),
+]
+
+
+@pytest.mark.parametrize("size", BY_A_SIGN)
+def test_the_helpers_leave_no_sign_to_sympy(size):
+    tiny = TINY_BUT_POSITIVE
+    twice = sympy.Mul(2, size(tiny), evaluate=False)
+    for wrong in (0, -2 * tiny):
+        with pytest.raises(RefutedError, match="is false"):
+            identity(twice, wrong)
+    with pytest.raises(RefutedError, match="is false"):
+        increasing(sympy.Mul(-1, t, size(tiny), evaluate=False), t, 0, 1)
+    lemma = prove(chain(size(x), ">", 0), given=[x > 0]).at({x: tiny})
+    with pytest.raises(RefutedError, match="is false"):
+        prove(y > 0, using=[lemma])
+
+
+def test_a_lemma_keeps_its_connectives_at_a_constant():
+    lemma = prove(~sympy.And(x < 0, x**3 >= 0), Implies(x > 0, Eq(Max(x, 0), x)))
+    with pytest.raises(RefutedError, match="is false"):
+        prove(y > 0, using=[lemma.at({x: TINY_BUT_POSITIVE})])
+
+
+@pytest.mark.parametrize(
+    "false",
+    [
+        lambda: identity(sqrt(x) ** 2, x),
+        lambda: identity(x / x, 1),
+        lambda: prove(exp(log(x)) <= x),
+        lambda: identity(Max(TINY_BUT_POSITIVE, 0), 0),
+        lambda: prove(x > 0, given=Or(TINY_BUT_POSITIVE > 0, x > 0)),
+        lambda: increasing(t**2 / t, t, -1, 1),
+    ],
+)
+def test_with_evaluation_off_a_statement_is_judged_as_it_was_typed(false):
+    with sympy.evaluate(False):
+        identity(sqrt(x) ** 2, x, given=[x >= 0])
+        with pytest.raises(RefutedError, match="is false"):
+            false()
+
+
+def test_only_a_finished_proof_is_recorded(monkeypatch):
+    accepted = set()
+    monkeypatch.setattr(OBSERVED, "accepted", accepted)
+    with pytest.raises(RefutedError, match="is false"):
+        increasing(-t, t, 0, 1)  # Its first two steps hold.
+    assert not accepted
+    for tool, proof in {
+        "sympy": lambda: identity(x * (x + 1), x**2 + x),
+        "arb": lambda: prove(chain(log(2), "<", 1)),
+        "z3": lambda: prove(x**2 >= 0),
+    }.items():
+        accepted.clear()
+        proof()
+        assert accepted == {tool}
