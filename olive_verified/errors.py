@@ -1,7 +1,8 @@
 """What the package raises and warns of."""
 
+import difflib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 class InputError(ValueError):
@@ -41,6 +42,17 @@ def short_repr(value: object, width: int = 60) -> str:
     except ValueError:  # Python refuses to print integers of thousands of digits.
         return "a huge number"
     return text if len(text) <= width else f"{text[: width - 3]}..."
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """What to write in place of the unknown `name`."""
+    names = list(dict.fromkeys(known))
+    word, candidates = name[:100], [other[:100] for other in names[:1000]]
+    close = difflib.get_close_matches(word, candidates, 1)
+    if close := close or [other for other in candidates if len(word) > 2 and word in other]:
+        return f"Did you mean {short_repr(close[0])}?"
+    listed = ", ".join([*map(short_repr, names[:8]), *(["..."] if names[8:] else [])])
+    return f"Use one of {listed}." if names else "Remove it."
 
 
 def one_of(value: object, place: str, choices: Sequence[str]) -> None:

@@ -1,23 +1,15 @@
 """Reading users' text files however they were saved, and writing files atomically."""
 
-import codecs
+import json
 import os
 import secrets
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from olive_verified.errors import InputError
 
 MAX_TEXT_BYTES = 64 * 2**20
-
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 
 
 def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_TEXT_BYTES) -> str:
@@ -45,31 +37,17 @@ def unreadable(place: str, error: OSError) -> InputError:
 
 def text_in(data: bytes, place: str) -> str:
     """`read_text`, from the file's bytes."""
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"{place}: byte {error.start}",
-            "this is not text, or it was cut short",
-            "Save the whole file as UTF-8.",
-        ) from None
+    from bs4 import UnicodeDammit
+
+    # They are tried in turn. Statistical detectors take some valid UTF-8 for Windows-1252.
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
+    text = decoded.unicode_markup or ""
+    is_unicode = str(decoded.original_encoding).startswith("utf")
+    legible = is_unicode or (decoded.original_encoding == "cp1252" and "\0" not in text)
+    if text and (decoded.contains_replacement_characters or not legible):
+        raise InputError(place, "this is not text, or it was cut short", "Save it whole, as UTF-8.")
     # The last character is the end-of-file mark of DOS editors.
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    # Our formats begin with ASCII, whose zero bytes give unmarked UTF-16 away.
-    if data[:1] == b"\0":
-        return data.decode("utf-16-be")
-    if data[1:2] == b"\0":
-        return data.decode("utf-16-le")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
@@ -79,6 +57,8 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     try:
         with draft.open("xb") as file:
             try:
+                if target.exists():  # Before the content, so that a private file stays private.
+                    shutil.copymode(target, draft)
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())

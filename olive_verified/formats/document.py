@@ -1,6 +1,5 @@
 """JSON documents, read so that every value knows its place and numbers keep their digits."""
 
-import difflib
 import json
 import re
 import unicodedata
@@ -11,7 +10,7 @@ from numbers import Rational, Real
 
 import numpy as np
 
-from olive_verified.errors import InputError, short_repr
+from olive_verified.errors import InputError, short_repr, suggestion
 from olive_verified.numbers import Number, rational, simple_fraction, warn_of_rounding
 
 _FLOAT_DIGITS = 15
@@ -51,17 +50,6 @@ def parse(text: str) -> object:
         raise InputError(
             "the top level", "it is nested too deeply", "The format has at most 8 levels."
         ) from None
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """What to write in place of the unknown `name`."""
-    names = list(dict.fromkeys(known))
-    if close := difflib.get_close_matches(name[:100], [other[:100] for other in names[:1000]], 1):
-        return f"Did you mean {short_repr(close[0])}?"
-    listed = ", ".join(short_repr(other) for other in names[:8]) + (
-        ", ..." if len(names) > 8 else ""
-    )
-    return f"Use one of {listed}." if names else "Remove it."
 
 
 class Node:

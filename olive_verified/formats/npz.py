@@ -12,9 +12,8 @@ import numpy as np
 from numpy.lib import format as npy
 
 from olive_verified.arrays import NEGLIGIBLE, Array, element, numeric
-from olive_verified.errors import InputError, short_repr, warn
+from olive_verified.errors import InputError, short_repr, suggestion, warn
 from olive_verified.files import unreadable
-from olive_verified.formats.document import suggestion
 from olive_verified.formats.horizon import needed_horizon
 from olive_verified.functions.optimal import MAX_EXACT_VALUES, MAX_VALUES
 from olive_verified.functions.range_check import in_unit_interval, peaks

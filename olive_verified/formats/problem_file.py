@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from olive_verified.arrays import Array, slack, zeros
-from olive_verified.errors import short_repr
-from olive_verified.formats.document import Node, Numbers, suggestion
+from olive_verified.errors import short_repr, suggestion
+from olive_verified.formats.document import Node, Numbers
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number, approximately
 from olive_verified.problem import Problem

@@ -1,17 +1,16 @@
 """The zoo: every `Entry` at the top level of a module in this folder, found automatically."""
 
-import difflib
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from olive_verified.errors import InputError, short_repr
+from olive_verified.errors import InputError, short_repr, suggestion
 from olive_verified.models.model import Model
 from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
@@ -62,7 +61,7 @@ def entry(name: str) -> ZooEntry:
     """The model called `name`. Letter case does not matter, and `_` stands for `-`."""
     spelling = name.strip().lower().removeprefix("zoo:").replace("_", "-")
     if spelling not in zoo():
-        hint = f"{_suggestion(spelling, zoo())}The models are {', '.join(zoo())}."
+        hint = f"{suggestion(spelling, zoo())} `olive-verified zoo` lists them all."
         raise InputError("zoo", f"there is no model called {short_repr(name)}", hint)
     return zoo()[spelling]
 
@@ -105,14 +104,6 @@ def _known(chosen: ZooEntry, arguments: Mapping[str, object]) -> dict[str, objec
         if key in _OPTIONS:
             raise InputError(key, "it is an option, not an argument of the model", f"Use --{key}.")
         if key not in chosen.arguments:
-            takes = ", ".join(chosen.arguments) or "none"
-            hint = f"{_suggestion(str(key), chosen.arguments)}It takes {takes}."
+            hint = suggestion(str(key), chosen.arguments)
             raise InputError("--env-arg", f"{chosen.name} has no argument {short_repr(key)}", hint)
     return dict(arguments)
-
-
-def _suggestion(word: str, names: Collection[str]) -> str:
-    word = word.lower()[:100]
-    close = [name for name in names if len(word) > 2 and word in name]
-    close = close or difflib.get_close_matches(word, names, n=2)
-    return f"Did you mean {' or '.join(close)}? " if close else ""

@@ -80,9 +80,9 @@ def test_a_converted_model_gives_the_same_analysis(cli, tmp_path, name):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["zoo:lock"], "Did you mean combination-lock?"),
+        (["zoo:lock"], "Did you mean 'combination-lock'?"),
         (["zoo:lqr"], "continuous"),
-        (["zoo:tabular", "--env-arg", "state=3"], "Did you mean states?"),
+        (["zoo:tabular", "--env-arg", "state=3"], "Did you mean 'states'?"),
         (["zoo:tabular", "--env-arg", "horizon=3"], "Use --horizon"),
         (["zoo:tabular", "--env-arg", "states=2.5"], "states"),
         (["zoo:tabular", "--env-arg", "states=100000"], "30,000,000,000 numbers"),

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from olive_verified.arrays import Array, zeros
-from olive_verified.errors import InputError, short_repr, warn
+from olive_verified.errors import InputError, short_repr, suggestion, warn
 from olive_verified.formats.cassandra.statements import Statement, Word
-from olive_verified.formats.document import Numbers, suggestion
+from olive_verified.formats.document import Numbers
 from olive_verified.numbers import Number, parse_integer
 from olive_verified.processes.laws import checked_distribution
 from olive_verified.processes.markov import numbered

@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from olive_verified.errors import InputError, short_repr
-from olive_verified.formats.document import suggestion
+from olive_verified.errors import InputError, short_repr, suggestion
 
 HEADINGS = ("discount", "values", "states", "actions", "observations")
 STARTS = ("start", "start include", "start exclude")
