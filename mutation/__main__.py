@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "olive_verified"
 TARGETS = [
     "algorithms/*.py",
+    "running/*.py",
     "schedules/*.py",
     "bellman/*.py",
     "sampling/*.py",

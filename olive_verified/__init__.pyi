@@ -1,7 +1,9 @@
-from .algorithms import Round as Round
-from .algorithms import Run as Run
-from .algorithms import Status as Status
-from .algorithms import run as run
+from .algorithms.elimination import OptimisticElimination as OptimisticElimination
+from .algorithms.guess_m import GuessM as GuessM
+from .algorithms.olive import Olive as Olive
+from .algorithms.olive import Oliver as Oliver
+from .algorithms.record import Round as Round
+from .algorithms.record import Status as Status
 from .bellman import Analysis as Analysis
 from .bellman import analyze as analyze
 from .errors import InputError as InputError
@@ -18,6 +20,9 @@ from .processes import mdp as mdp
 from .processes import pomdp as pomdp
 from .processes import with_history as with_history
 from .processes import with_window as with_window
+from .running.class_check import check_function_class as check_function_class
+from .running.result import Run as Run
+from .running.runner import run as run
 from .sampling.black_box import BlackBox as BlackBox
 from .schedules import Certificate as Certificate
 from .schedules import Schedule as Schedule

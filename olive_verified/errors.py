@@ -22,6 +22,10 @@ class InputError(ValueError):
         return InputError(f"{outer}: {self.place}", self.cause, self.hint)
 
 
+class OverBudgetError(InputError):
+    """Real episodes would take, or have taken, longer than the user allows."""
+
+
 class UndecidedError(RuntimeError):
     """A solver gave up, or a check could not run. The command exits with 3."""
 

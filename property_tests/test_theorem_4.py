@@ -8,14 +8,10 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from olive_verified import Status
-from olive_verified.algorithms.methods import Method
-from olive_verified.algorithms.outcome import Record
+from olive_verified import Oliver, Status, run
+from olive_verified.algorithms import Elimination
 from olive_verified.bellman import factorizations
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial
-from olive_verified.sampling.counts import Counts, Expectations
-from olive_verified.schedules import Sizes, paper_schedule
-from olive_verified.schedules.overrides import Overrides
 from olive_verified.strategies import problems, processes
 
 from .harness import in_floats, noted_run, oracle_of, refute
@@ -78,42 +74,20 @@ def test_not_every_optimistic_choice_is_within_the_bound():
     refute(chooses_well, misspecified_problems(), SEEDS)
 
 
-class Kept:
-    """A class that keeps its version space, to be looked at after the run."""
-
-    def __init__(self, table):
-        self.table = table
-
-    def version_space(self, batch):
-        self.survivors = self.table.version_space(batch)
-        return self.survivors
-
-
 def keeps_theta_valid(case, seed, exact, share=1):
     problem, oracle = case.problem, oracle_of(case.problem)
     theta = min(worst_errors(oracle))
-    method = Method.of(
-        "oliver",
-        theorem=paper_schedule,
-        overrides=Overrides(),
-        expectations=exact,
-        theta=theta * share,
-        eta=eta_of(case, oracle),
-        version_space=None,
-    )
-    sizes = Sizes(
-        horizon=oracle.horizon,
-        actions=oracle.actions,
-        rank=case.rank,
-        functions=len(oracle.functions),
+    events = []
+    run(
+        problem,
+        sampler="expectations" if exact else "counts",
+        algorithm=Oliver(theta=theta * share, eta=eta_of(case, oracle), rank=case.rank),
         epsilon=EPSILON,
-        delta="1/20",
+        seed=seed,
+        observers=[events.append],
     )
-    rng = np.random.default_rng(seed)
-    source = Expectations(problem.process) if exact else Counts(problem.process, rng)
-    functions = Kept(problem.table)
-    method.learn(functions, source, sizes, None, Record())
-    alive = set(functions.survivors.alive.tolist())
+    kept = [event.after for event in events if isinstance(event, Elimination)]
+    alive = set(kept[-1].tolist() if kept else range(len(oracle.functions)))
     assert {f for f, error in enumerate(worst_errors(oracle)) if error <= theta} <= alive
     return len(alive) < len(oracle.functions)
 

@@ -1,7 +1,18 @@
-"""The algorithms, and the record of a run."""
+"""The algorithms, and what one of your own is given and gives back."""
 
-from olive_verified.algorithms.outcome import Guess, Round, Status
-from olive_verified.algorithms.result import Run
-from olive_verified.algorithms.runner import run
+from olive_verified.algorithms.interface import Algorithm, Task
+from olive_verified.algorithms.record import Outcome, Plan, Record, Request
+from olive_verified.functions.interface import Elimination
+from olive_verified.sampling.batch import Source, Steps
 
-__all__ = ["Guess", "Round", "Run", "Status", "run"]
+__all__ = [
+    "Algorithm",
+    "Elimination",
+    "Outcome",
+    "Plan",
+    "Record",
+    "Request",
+    "Source",
+    "Steps",
+    "Task",
+]

@@ -1,27 +1,30 @@
 """The slides' Optimistic Elimination: one batch a round tests every function at every level."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import count
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from olive_verified.algorithms.outcome import Outcome, Record, Status
+from olive_verified.algorithms.interface import Task
+from olive_verified.algorithms.record import Outcome, Record, Status
+from olive_verified.algorithms.scheduled import Scheduled
 from olive_verified.arrays import Array, Mask, first_largest, in_arithmetic_of, zero_negligible
 from olive_verified.errors import InputError
 from olive_verified.functions.estimators import self_error
 from olive_verified.functions.interface import Candidate, FunctionClass, QVersionSpace
 from olive_verified.numbers import Number
+from olive_verified.options import EliminationOptions
 from olive_verified.sampling.batch import Batch, Source
-from olive_verified.schedules import Schedule
-
-Rule = Literal["per-batch", "sum-of-squares"]
+from olive_verified.schedules import Schedule, Sizes
+from olive_verified.schedules.elimination import elimination_schedule, exact_elimination_schedule
 
 
 class _Evidence:
     """What all the batches so far say of each function at each level."""
 
-    def __init__(self, rule: Rule, alpha: Number) -> None:
+    def __init__(self, rule: str, alpha: Number) -> None:
         self._per_batch = rule == "per-batch"
         self._alpha = alpha
         self._batches = 0
@@ -47,7 +50,7 @@ def optimistic_elimination(
     functions: FunctionClass,
     source: Source,
     schedule: Schedule,
-    rule: Rule,
+    rule: str,
     max_rounds: int,
     record: Record | None = None,
 ) -> Outcome:
@@ -55,11 +58,7 @@ def optimistic_elimination(
     record = record or Record()
     survivors = functions.version_space(source.collect(schedule.n_est, None, last_level=0))
     if not isinstance(survivors, QVersionSpace):
-        raise InputError(
-            "elimination",
-            "Q-type errors need a value for every action",
-            "Use a class of Q functions.",
-        )
+        raise _without_q_values("this class")
     evidence = _Evidence(rule, schedule.phi)
     for t in count(1):
         if (f := survivors.most_optimistic()) is None:
@@ -85,3 +84,40 @@ def _estimates(f: Candidate, survivors: QVersionSpace, batch: Batch) -> tuple[Ar
         errors[steps.level] += survivors.q_errors(steps)
     levels = range(len(own))
     return zero_negligible(np.array([own[h] for h in levels])), [errors[h] for h in levels]
+
+
+def _without_q_values(which: str) -> InputError:
+    return InputError(
+        "elimination",
+        f"its Q-type errors need a value for every action, which {which} lacks",
+        "Use a table, a chain or callables, or another algorithm.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptimisticElimination(Scheduled, EliminationOptions):
+    """The slides' algorithm, with the constants of `schedules.elimination`."""
+
+    name = "elimination"
+    error_type = "q"
+    lack = "no function without Q-type errors"
+    remedy = "OLIVE asks less of a function."
+
+    def prescribed(self, task: Task, sizes: Sizes) -> Schedule:
+        """See `Scheduled`."""
+        return (exact_elimination_schedule if task.expectations else elimination_schedule)(sizes)
+
+    def learn(self, task: Task, source: Source, record: Record) -> Outcome:
+        """See `Algorithm`. Its schedule counts the functions, so the class must be finite."""
+        functions, rule = task.functions, self.version_space
+        if not getattr(functions, "has_q_values", True):
+            raise _without_q_values(f"the {functions.name} class")
+        if not isinstance(functions.size, int):
+            raise InputError(
+                "elimination", "it has no schedule for an infinite class", "Use olive."
+            )
+        plan = record.begin(self.plan(task, self.sizes(task, record, self.rank)))
+        outcome = optimistic_elimination(
+            functions, source, plan.schedule, rule, plan.max_rounds, record
+        )
+        return self.explained(outcome, task, record)

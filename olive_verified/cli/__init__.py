@@ -17,7 +17,7 @@ import typer
 
 from olive_verified import __version__
 from olive_verified.cli import commands
-from olive_verified.cli.output import Exit, note, say
+from olive_verified.cli.output import Exit, note, say, with_flag_names
 from olive_verified.errors import InputError, OliveWarning, UndecidedError
 
 
@@ -63,7 +63,7 @@ def _prepare_streams() -> None:
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     # Gymnasium colours and labels its own.
-    note("warning: " + re.sub(r"\x1b\[[0-9;]*m(WARN: )?", "", str(message)))
+    note("warning: " + re.sub(r"\x1b\[[0-9;]*m(WARN: )?", "", with_flag_names(str(message))))
 
 
 def _spare_the_collector() -> None:
@@ -84,10 +84,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             app = _application(sys.argv[1:] if arguments is None else arguments)
             app(args=arguments, prog_name="olive-verified")
     except InputError as error:
-        note(f"error: {error}")
+        note(with_flag_names(f"error: {error}"))
         sys.exit(Exit.BAD_INPUT)
     except UndecidedError as error:
-        note(f"undecided: {error}")
+        note(with_flag_names(f"undecided: {error}"))
         sys.exit(Exit.UNDECIDED)
     except MemoryError:
         note("undecided: the machine ran out of memory. Use a smaller problem or class.")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened(
+def open_problem(
     given: ProblemOptions, *, black_box: bool
 ) -> Iterator[tuple["Problem | BlackBox", "Table | None"]]:
     """What the options name, and the functions of a black box. The model only generates those."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_KEYWORD = re.compile(r'`(\w+)=(?:"([^"`]+)"|True)?`')
+_FLAGS = {"function_class": "class", "env_args": "env_arg"}
 
 
 class Exit(IntEnum):
@@ -40,6 +42,16 @@ class Exit(IntEnum):
 def plain(text: str) -> str:
     """`text` with its control characters spelt out, so that it cannot steer a terminal."""
     return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def flag_of(keyword: str) -> str:
+    """The flag that stands for a keyword of Python's."""
+    return "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
+
+
+def with_flag_names(message: str) -> str:
+    """Messages name a keyword as `rank=` or `algorithm="oliver"`, in backticks. Name its flag."""
+    return _KEYWORD.sub(lambda found: f"{flag_of(found[1])} {found[2] or ''}".rstrip(), message)
 
 
 def _abandon(stream: TextIO) -> None:

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -93,6 +93,22 @@ def takes_problem(command: Callable[..., None]) -> Callable[..., None]:
     expanded.__dict__["__signature__"] = inspect.Signature(parameters)
     expanded.__annotations__ = {p.name: p.annotation for p in parameters}
     return expanded
+
+
+def with_flags(
+    parameters: Iterable[tuple[str, Any]],
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command a flag for each name and annotation, which it takes as `**flags`."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        *own, _ = inspect.signature(command).parameters.values()
+        keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
+        flags = [keyword(name, default=None, annotation=note) for name, note in parameters]
+        command.__dict__["__signature__"] = inspect.Signature([*own, *flags])
+        command.__annotations__ = {p.name: p.annotation for p in (*own, *flags)}
+        return command
+
+    return decorate
 
 
 def keyword(text: str) -> tuple[str, object]:

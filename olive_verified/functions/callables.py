@@ -61,8 +61,11 @@ def _q(call: Call, level: int, contexts: Array, actions: int, exact: bool = Fals
 class CalledClass:
     """`Callables` as a function class, called on the contexts that episodes bring."""
 
+    name = "table"
+
     def __init__(self, functions: Callables, horizon: int, actions: int) -> None:
         self._calls = functions._calls
+        self.size = len(functions)
         self.horizon = horizon
         self.actions = actions
 

@@ -19,6 +19,7 @@ from olive_verified.functions.estimators import (
 from olive_verified.functions.listed import (
     Listed,
     Spliced,
+    TableRows,
     next_values,
     pieces,
     pieces_at,
@@ -38,6 +39,8 @@ _LIMB = 32
 class Chain:
     """The N^H functions whose level h is that of one of N listed functions."""
 
+    name = "chain"
+
     def __init__(self, parts: Listed, horizon: int, *, exact: bool) -> None:
         limit = MAX_EXACT_PAIRS if exact else MAX_PAIRS
         if horizon * len(parts) ** 2 > limit:
@@ -48,6 +51,8 @@ class Chain:
             )
         self.parts = parts
         self.horizon = horizon
+        self.size: int = len(parts) ** horizon
+        self.uses_context_indices = isinstance(parts, TableRows)
 
     def version_space(self, batch: Batch) -> "ChainSurvivors":
         """Lines 2-3. A prediction depends on the first part alone."""

@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 from olive_verified.arrays import Array, Indices, Mask
 from olive_verified.numbers import Number
 from olive_verified.sampling.batch import Actor, Batch, Steps
+from olive_verified.schedules import Dimensions
 
 
 class Candidate(Actor, Protocol):
@@ -20,6 +21,17 @@ class Candidate(Actor, Protocol):
         """f(x, π_f(x)) at each of `contexts`."""
 
 
+@dataclass(frozen=True, eq=False)
+class Elimination:
+    """One pass through lines 13-14, in a class whose functions are numbered."""
+
+    level: int
+    before: Indices
+    estimates: Array
+    """Ê(f, π_t, level) for each function of `before`."""
+    after: Indices
+
+
 class VersionSpace(Protocol):
     """F_t: the functions that have survived so far."""
 
@@ -30,7 +42,7 @@ class VersionSpace(Protocol):
     def most_optimistic(self) -> Candidate | None:
         """Line 5: the survivor with the largest predicted value, or None if none is left."""
 
-    def eliminate(self, batch: Batch, level: int, threshold: Number) -> None:
+    def eliminate(self, batch: Batch, level: int, threshold: Number) -> Elimination | None:
         """Lines 13-14: keep those whose estimated error at `level` is within `threshold`."""
 
 
@@ -48,8 +60,21 @@ class QVersionSpace(VersionSpace, Protocol):
         """Let exactly those survive that every level's mask, shaped like `q_errors`, allows."""
 
 
+@runtime_checkable
 class FunctionClass(Protocol):
-    """F."""
+    """F.
+
+    It may also declare `uses_context_indices = True`, to get a black box's observations as their
+    positions in its Discrete space; and `has_q_values = False`, if it has no `QVersionSpace`.
+    """
+
+    @property
+    def name(self) -> str:
+        """What results call it."""
+
+    @property
+    def size(self) -> int | Dimensions:
+        """N, or for an infinite class what stands in for it."""
 
     def version_space(self, batch: Batch) -> VersionSpace:
         """Lines 2-3: all the functions, with values predicted from the batch's first contexts."""

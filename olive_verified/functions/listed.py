@@ -1,7 +1,7 @@
 """Q functions that can be gone through one by one, whether a table or code holds them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -86,15 +86,7 @@ class Spliced:
 
 def pieces(steps: Steps, functions: int) -> Iterator[Steps]:
     """`steps` in pieces so short that a number for each step and function takes little memory."""
-    for block in blocks(len(steps.count), functions // 8):
-        yield replace(
-            steps,
-            context=steps.context[block],
-            action=steps.action[block],
-            reward=steps.reward[block],
-            next_context=None if steps.next_context is None else steps.next_context[block],
-            count=steps.count[block],
-        )
+    return (steps[block] for block in blocks(len(steps.count), functions // 8))
 
 
 def pieces_at(batch: Batch, level: int, functions: int) -> Iterator[Steps]:

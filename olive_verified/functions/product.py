@@ -124,6 +124,9 @@ class Pair:
 class ProductClass:
     """A `Product` as a function class. `contexts` counts each level's, if they can be listed."""
 
+    name = "product"
+    has_q_values = False
+
     def __init__(
         self, product: Product, contexts: Sequence[int] | None, actions: int, *, exact: bool
     ) -> None:
@@ -134,6 +137,8 @@ class ProductClass:
                 f"its {len(product):,} pairs are beyond the limit of {limit:,}",
                 "Give fewer policies or value functions.",
             )
+        self.size = len(product)
+        self.uses_context_indices = contexts is not None
         self.actions = actions
         self.policies = _Side(product.policies, contexts, actions=actions, exact=exact)
         self.values = _Side(product.values, contexts, actions=None, exact=exact)

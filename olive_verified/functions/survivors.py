@@ -7,7 +7,7 @@ import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask, first_largest
 from olive_verified.functions.estimators import within
-from olive_verified.functions.interface import Candidate
+from olive_verified.functions.interface import Candidate, Elimination
 from olive_verified.numbers import Number
 from olive_verified.sampling.batch import Batch, Steps
 
@@ -45,10 +45,11 @@ class TableSurvivors:
             return None
         return self.table[int(self.alive[first_largest(self.predictions[self.alive])])]
 
-    def eliminate(self, batch: Batch, level: int, threshold: Number) -> None:
+    def eliminate(self, batch: Batch, level: int, threshold: Number) -> Elimination:
         """Lines 13-14."""
         errors = self.table.estimated_errors(batch, level, self.alive)
-        self.alive = self.alive[within(errors, threshold)]
+        before, self.alive = self.alive, self.alive[within(errors, threshold)]
+        return Elimination(level, before, errors, self.alive)
 
     def q_errors(self, steps: Steps) -> Array:
         """See `QVersionSpace`."""

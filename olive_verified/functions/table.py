@@ -50,6 +50,9 @@ def greedy(q: Array) -> tuple[Indices, Array]:
 class Table:
     """N functions with values in [0, 1]: `q[h][f, context, action]`."""
 
+    name = "table"
+    uses_context_indices = True
+
     def __init__(self, q: Sequence[Array] | Array, names: Sequence[str] | None = None) -> None:
         # Levels that lie in one array are read faster together.
         tops = peaks(q.swapaxes(0, 1)) if isinstance(q, np.ndarray) else map(peaks, q)
@@ -91,6 +94,11 @@ class Table:
     def __getitem__(self, index: int) -> Tabulated:
         policy, values = zip(*(greedy(q[index]) for q in self.q), strict=True)
         return Tabulated(index, policy, values)
+
+    @property
+    def size(self) -> int:
+        """N."""
+        return len(self)
 
     @property
     def exact(self) -> bool:

@@ -19,6 +19,7 @@ from olive_verified.functions.interface import Tabulated
 from olive_verified.functions.optimism_milp import Constraint, optimistic_pair
 from olive_verified.numbers import Number
 from olive_verified.sampling.batch import Batch, Steps
+from olive_verified.schedules import Dimensions
 
 MAX_CHOICES = 10_000
 """The most (level, context, action) triples."""
@@ -27,6 +28,10 @@ MAX_CHOICES = 10_000
 @dataclass(frozen=True, kw_only=True)
 class Tabular:
     """The class in which level h has `contexts[h]` contexts."""
+
+    name = "tabular"
+    uses_context_indices = True
+    has_q_values = False
 
     contexts: Sequence[int]
     actions: int
@@ -43,6 +48,12 @@ class Tabular:
                 f"{MAX_CHOICES:,}",
                 "It is meant for small problems. Lower the horizon, or use a chain.",
             )
+
+    @property
+    def size(self) -> Dimensions:
+        """Both sides shatter every context, but one action shatters nothing."""
+        cells = sum(self.contexts)
+        return Dimensions(natarajan=cells if self.actions > 1 else 0, pseudo_dimension=cells)
 
     def version_space(self, batch: Batch) -> "TabularSurvivors":
         """Lines 2-3. The share of each first context gives every prediction."""
@@ -71,7 +82,7 @@ class TabularSurvivors:
         except TimeoutError:
             raise UndecidedError(
                 f"the tabular class's solver reached its time limit of {tabular.time_limit:g} s "
-                f"after {len(self.constraints)} learning rounds. Raise --time-limit, or use a "
+                f"after {len(self.constraints)} learning rounds. Raise `time_limit=`, or use a "
                 "smaller problem or a chain."
             ) from None
         self._seconds_left -= time.monotonic() - started

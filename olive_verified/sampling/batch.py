@@ -28,6 +28,11 @@ class Steps:
     episodes: int
     """The size of the whole batch. For expectations it is 1, and counts are probabilities."""
 
+    def __getitem__(self, part: slice) -> "Steps":
+        following = None if self.next_context is None else self.next_context[part]
+        columns = self.context[part], self.action[part], self.reward[part]
+        return Steps(self.level, *columns, following, self.count[part], self.episodes)
+
     @cached_property
     def weight(self) -> Array:
         """Each step's share of the batch, in the arithmetic of the rewards."""

@@ -34,7 +34,6 @@ class SimulatedEpisodes:
         last_level: int | None = None,
     ) -> Batch:
         """See `Source.collect`."""
-        self.episodes += episodes
         levels = self.process.horizon if last_level is None else last_level + 1
         return (
             steps
@@ -61,6 +60,7 @@ class SimulatedEpisodes:
         self, size: int, total: int, policy: Actor | None, uniform_level: int | None, end: int
     ) -> Iterator[Steps]:
         process = self.process
+        self.episodes += size
         starts = np.flatnonzero(process.start)
         state = self._rng.choice(starts, size, p=process.start[starts].astype(float))
         view = self._draw(process.levels[0].emission, state)

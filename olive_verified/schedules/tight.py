@@ -58,7 +58,7 @@ def outside_theorem_1(what: str) -> InputError:
     return InputError(
         "schedule",
         f"tight is proved only for Theorem 1 (OLIVE on a finite class), not for {what}",
-        "Use --schedule paper.",
+        'Use `schedule="paper"`.',
     )
 
 

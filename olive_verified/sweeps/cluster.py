@@ -10,7 +10,7 @@ from typing import Any
 from olive_verified.errors import InputError, UndecidedError, short_repr, warn
 from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.sources import Origin
-from olive_verified.sweeps.work import RunResult, Task, described, perform
+from olive_verified.sweeps.work import WorkItem, WorkResult, described, perform
 
 CONNECT_SECONDS = 10
 
@@ -36,7 +36,7 @@ def connected(address: str) -> Iterator[Any]:
         client.close()
 
 
-def on_cluster(tasks: Iterator[Task], client: Any) -> Generator[RunResult, None, None]:
+def on_cluster(tasks: Iterator[WorkItem], client: Any) -> Generator[WorkResult, None, None]:
     """The answers as they come. The scheduler gives a lost worker's tasks to the others."""
     try:
         yield from _answers(tasks, client)
@@ -46,9 +46,9 @@ def on_cluster(tasks: Iterator[Task], client: Any) -> Generator[RunResult, None,
         ) from None
 
 
-def _answers(tasks: Iterator[Task], client: Any) -> Iterator[RunResult]:
+def _answers(tasks: Iterator[WorkItem], client: Any) -> Iterator[WorkResult]:
     finished = required("distributed").as_completed(loop=client.loop)
-    underway: dict[Any, Task] = {}
+    underway: dict[Any, WorkItem] = {}
     files: dict[Origin, Any] = {}
 
     def start_more() -> None:
@@ -73,7 +73,7 @@ def _answers(tasks: Iterator[Task], client: Any) -> Iterator[RunResult]:
         except CancelledError:
             raise
         except Exception as error:  # It killed several workers, or one lacks this package.
-            answer = RunResult(task, trouble=described(error))
+            answer = WorkResult(task, trouble=described(error))
         yield answer
         start_more()
 

@@ -10,19 +10,19 @@ from contextlib import closing
 from warnings import catch_warnings, filterwarnings
 
 from olive_verified.sweeps.extras import required
-from olive_verified.sweeps.work import RunResult, Task, perform
+from olive_verified.sweeps.work import WorkItem, WorkResult, perform
 
 MAX_JOBS = 1024
 
 
-def on_cores(tasks: Iterator[Task], jobs: int) -> Generator[RunResult, None, None]:
+def on_cores(tasks: Iterator[WorkItem], jobs: int) -> Generator[WorkResult, None, None]:
     """The answers as they come. With one job, this process does the work."""
     if jobs == 1:
         yield from map(perform, tasks)
         return
-    underway: dict[Task, None] = {}
+    underway: dict[WorkItem, None] = {}
 
-    def started() -> Iterator[Task]:
+    def started() -> Iterator[WorkItem]:
         for task in tasks:
             underway[task] = None
             yield task
@@ -41,10 +41,10 @@ def on_cores(tasks: Iterator[Task], jobs: int) -> Generator[RunResult, None, Non
                 try:
                     yield from _in_processes([task], jobs)
                 except BrokenExecutor:
-                    yield RunResult(task, trouble="its process died, perhaps for want of memory")
+                    yield WorkResult(task, trouble="its process died, perhaps for want of memory")
 
 
-def _in_processes(tasks: Iterable[Task], jobs: int) -> Generator[RunResult, None, None]:
+def _in_processes(tasks: Iterable[WorkItem], jobs: int) -> Generator[WorkResult, None, None]:
     joblib = required("joblib")
     with joblib.parallel_config("loky", initializer=_serve, initargs=(os.getpid(),)):
         pool = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)

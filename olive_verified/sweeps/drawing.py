@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from olive_verified.algorithms import Run
 from olive_verified.errors import InputError, warn
 from olive_verified.files import read_bytes, text_in, write_atomically
+from olive_verified.running.result import Run
 from olive_verified.sweeps.axes import label
 from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.run_figure import Trace, draw_runs, traces_in

@@ -1,75 +1,34 @@
-"""What a grid can vary, and how each value is checked."""
+"""What a grid can vary. Run as a module, it brings the grid's schema up to date."""
 
-from collections.abc import Callable
+import json
 from fractions import Fraction
 from functools import partial
-from typing import Any, get_args
+from pathlib import Path
 
-from olive_verified.algorithms.classes import ClassName
-from olive_verified.algorithms.elimination import Rule
-from olive_verified.algorithms.methods import Algorithm
-from olive_verified.algorithms.runner import Sampler
-from olive_verified.errors import InputError, one_of, short_repr
-from olive_verified.numbers import in_open_unit_interval, non_negative, parse_integer
-
-Reader = Callable[[object, str], Any]
-"""From a user's value and its place to the one spelling that identifies it."""
+from olive_verified.numbers import non_negative, parse_integer
+from olive_verified.options import RUN_OPTIONS, Option, key_of, parse_name
 
 MAX_SEED = 2**64 - 1
 
-seed_of: Reader = partial(parse_integer, least=0, most=MAX_SEED)
+parse_seed = partial(parse_integer, least=0, most=MAX_SEED)
 
-
-def text_of(value: object, place: str) -> str:
-    """`value`, which must be text."""
-    if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise InputError(place, f"{short_repr(value)} is not a name", "Give some text.")
-    return str(value)
-
-
-def _choice(*choices: str) -> Reader:
-    def read(value: object, place: str) -> str:
-        one_of(value, place, choices)
-        return str(value)
-
-    return read
-
-
-PROBLEM_OPTIONS: dict[str, Reader] = {
-    "horizon": parse_integer,
-    "functions": parse_integer,
-    "context": text_of,
-    "discount": non_negative,
-    "problem_seed": seed_of,
+PROBLEM_OPTIONS = {
+    "horizon": Option(parse_integer, "Levels in an episode."),
+    "functions": Option(parse_integer, "Generate a class of so many."),
+    "context": Option(parse_name, "For a .pomdp file: history, window:W or state."),
+    "discount": Option(non_negative, "Replaces the discount of a .pomdp or .mdp file."),
+    "problem_seed": Option(parse_seed, "Seeds the model and its class.  [default: 0]"),
 }
 """Keywords of `load`, where `problem_seed` is `seed`."""
 
-RUN_OPTIONS: dict[str, Reader] = {
-    "algorithm": _choice(*get_args(Algorithm)),
-    "class": _choice(*get_args(ClassName)),
-    "schedule": _choice("paper", "tight"),
-    "sampler": _choice(*get_args(Sampler)),
-    "epsilon": in_open_unit_interval,
-    "delta": in_open_unit_interval,
-    "rank": parse_integer,
-    "zeta": non_negative,
-    "theta": non_negative,
-    "eta": non_negative,
-    "version_space": _choice(*get_args(Rule)),
-    "n_est": parse_integer,
-    "n_eval": parse_integer,
-    "n": parse_integer,
-    "phi": non_negative,
-    "stop_threshold": non_negative,
-    "max_rounds": parse_integer,
-    "time_limit": non_negative,
-    "max_hours": non_negative,
-}
-"""Keywords of `run`, where `class` is `function_class`."""
+FIRST_OPTIONS = (
+    *("horizon", "functions", "context", "discount", "problem_seed", "algorithm", "class"),
+    *("schedule", "sampler", "epsilon", "delta", "rank", "zeta", "theta", "eta", "version_space"),
+    *("n_est", "n_eval", "n", "phi", "stop_threshold", "max_rounds", "time_limit", "max_hours"),
+)
+"""Frozen: those that every file of version 1 has a column for."""
 
-OPTIONS = PROBLEM_OPTIONS | RUN_OPTIONS
-
-DEFAULTS = {
+IMPLIED = {
     "problem_seed": 0,
     "algorithm": "olive",
     "class": "table",
@@ -78,12 +37,25 @@ DEFAULTS = {
     "epsilon": Fraction(1, 10),
     "delta": Fraction(1, 20),
 }
-"""Part of the format: a run is the same whether it spells these out or not."""
+"""Frozen: a run has the same id whether it spells these out or not."""
 
-USERS = {
-    "theta": {"oliver"},
-    "eta": {"oliver"},
-    "version_space": {"elimination"},
-    "rank": {"olive", "oliver", "elimination"},
-}
-"""The options that only some algorithms take."""
+_ALL = PROBLEM_OPTIONS | {key_of(name): option for name, option in RUN_OPTIONS.items()}
+OPTIONS = {name: _ALL[name] for name in (*FIRST_OPTIONS, *_ALL)}
+
+NAMED = {name for name, o in OPTIONS.items() if o.accepts is parse_name or not callable(o.accepts)}
+"""The options whose values are text."""
+
+SCHEMA = Path(__file__).parent.parent / "schemas" / "grid-1.json"
+
+
+def schema_text() -> str:
+    """The grid's schema, with a key for every option."""
+    schema = json.loads(SCHEMA.read_text("utf-8"))
+    schema["$defs"]["block"]["properties"] |= {
+        name: {"$ref": f"#/$defs/{'names' if name in NAMED else 'numbers'}"} for name in OPTIONS
+    }
+    return json.dumps(schema, indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    SCHEMA.write_text(schema_text(), "utf-8")

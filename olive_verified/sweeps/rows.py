@@ -8,27 +8,32 @@ from fractions import Fraction
 from typing import Any
 
 from olive_verified.numbers import rational
-from olive_verified.sweeps.options import OPTIONS
+from olive_verified.sweeps.options import FIRST_OPTIONS, NAMED, OPTIONS
 
 FORMAT = "olive.sweep/1"
 
-SETTINGS = ("problem", "digest", "env_args", *OPTIONS)
-RESULTS = (
+_FIRST_RESULTS = (
     *("status", "function", "policy_value", "policy_value_original", "best_valid_value"),
     *("loss", "loss_bound", "failed", "rounds", "episodes", "round_bound", "episode_bound"),
     *("levels", "actions", "contexts", "class_size"),
     *("used_rank", "used_phi", "used_stop_threshold", "used_n_est", "used_n_eval", "used_n"),
     *("guarantee_voided_by", "message"),
 )
-COLUMNS = ("format", *SETTINGS, "seed", *RESULTS, "version", "exact", "run_id")
+LEADING = ("format", "problem", "digest", "env_args", *FIRST_OPTIONS, "seed", *_FIRST_RESULTS)
+_TRAILING = ("version", "exact", "run_id")
+REQUIRED = (*LEADING, *_TRAILING)
+"""Frozen: the columns of version 1. A file may lack any other, which then reads as blank."""
+
+SETTINGS = ("problem", "digest", "env_args", *OPTIONS, "algorithm_options")
+RESULTS = (*_FIRST_RESULTS, "episodes_to_epsilon")
+COLUMNS = (*dict.fromkeys([*LEADING, *SETTINGS, *RESULTS]), *_TRAILING)
 """`run_id` comes last and ends in 16 digits, so a row that has it is whole."""
 
 RUN_ID = re.compile(r"s[0-9]+-[0-9a-f]{16}")
 
 _TEXT = {
-    *("format", "problem", "digest", "env_args", "context", "algorithm", "class", "schedule"),
-    *("sampler", "version_space", "status", "guarantee_voided_by", "message", "version"),
-    *("exact", "run_id"),
+    *("format", "problem", "digest", "env_args", "algorithm_options", "status"),
+    *("guarantee_voided_by", "message", *_TRAILING, *NAMED),
 }
 _NAMES = ("problem", "message")
 """The columns that may begin with a user's text."""

@@ -23,24 +23,27 @@ class Trace:
     """Before the first round, and after each. An infinite class has no count."""
     errors: list[list[float]]
     levels: list[int | None]
-    stop_threshold: float
+    stop_threshold: float | None
+    values: list[float | None]
+    """Of each round's policy. They are drawn if the algorithm reports no errors."""
 
     @classmethod
     def of(cls, record: Mapping[str, Any]) -> "Trace":
         """From the keys of `run --json`."""
         if record["format"] != FORMAT:
             raise ValueError(f"this release reads {FORMAT}, not {short_repr(record['format'])}")
-        rounds = record["rounds"]
+        rounds, schedule = record["rounds"], record["schedule"]
         counts = [record["class_size"], *(step["survivors"] for step in rounds)]
         errors = [[_real(error) for error in step["self_errors"]] for step in rounds]
-        if len({len(row) for row in errors}) > 1 or not all(errors):
+        if len({len(row) for row in errors}) > 1:
             raise ValueError("the rounds differ in their levels")
         return cls(
             name=f"{record['algorithm']}, seed {record['seed']}: {record['status']}",
             survivors=[_count(count) for count in counts],
             errors=errors,
             levels=[_count(step["level"], len(step["self_errors"])) for step in rounds],
-            stop_threshold=_real(record["schedule"]["stop_threshold"]),
+            stop_threshold=None if schedule is None else _real(schedule["stop_threshold"]),
+            values=[(value := step.get("policy_value")) and _real(value) for step in rounds],
         )
 
 
@@ -77,7 +80,7 @@ def traces_in(text: str, place: str) -> list[Trace]:
 def draw_runs(figure: Any, traces: Sequence[Trace]) -> None:
     """Survivors and summed self-errors; for a single run, also the self-error of each level."""
     counted = [trace for trace in traces if None not in trace.survivors]
-    detailed = len(traces) == 1 and bool(traces[0].errors)
+    detailed = len(traces) == 1 and any(traces[0].errors)
     count = 1 + bool(counted) + detailed
     figure.set_size_inches(7, 0.6 + 2 * count)
     panels = list(figure.subplots(count, sharex=True, squeeze=False)[:, 0])
@@ -86,7 +89,12 @@ def draw_runs(figure: Any, traces: Sequence[Trace]) -> None:
     style = {"color": "C0", "marker": "o", "alpha": max(0.15, len(traces) ** -0.5)}
     if counted:
         _draw_survivors(panels.pop(0), counted, style)
-    _draw_sums(panels[0], traces, style)
+    if all(all(trace.errors) for trace in traces):
+        _draw_sums(panels[0], traces, style)
+    else:
+        for trace in traces:
+            panels[0].plot(range(1, len(trace.values) + 1), trace.values, **style)
+        panels[0].set_ylabel("value of the policy")
     if detailed:
         _draw_levels(figure, panels[1], traces[0])
 
@@ -102,9 +110,9 @@ def _draw_survivors(panel: Any, traces: Sequence[Trace], style: dict[str, object
 def _draw_sums(panel: Any, traces: Sequence[Trace], style: dict[str, object]) -> None:
     for trace in traces:
         panel.plot(range(1, len(trace.errors) + 1), list(map(sum, trace.errors)), **style)
-    for threshold in {trace.stop_threshold for trace in traces}:
+    for threshold in {trace.stop_threshold for trace in traces} - {None}:
         line = panel.axhline(threshold, color="0.3", linestyle="--", linewidth=1)
-    panel.legend([line], ["stop threshold"], loc="lower right", bbox_to_anchor=(1, 0.95))
+        panel.legend([line], ["stop threshold"], loc="lower right", bbox_to_anchor=(1, 0.95))
     panel.set_ylabel("sum of self-errors")
 
 

@@ -13,11 +13,11 @@ import filelock
 from olive_verified.errors import InputError, UndecidedError, short_repr, warn
 from olive_verified.files import read_bytes, text_in, write_atomically
 from olive_verified.sweeps import rows
-from olive_verified.sweeps.rows import COLUMNS, FORMAT, RUN_ID, Row
+from olive_verified.sweeps.rows import COLUMNS, FORMAT, LEADING, REQUIRED, RUN_ID, Row
 
 MAX_BYTES = 2**30
 
-_HEADER = ",".join(COLUMNS).encode()
+_HEADER = ",".join(LEADING).encode()
 _ROW_START = f"{FORMAT},".encode()
 
 
@@ -50,12 +50,12 @@ class _Sheet:
         )
         self._lines = self._read()
         header = [name.strip() for name in next(self._lines, () if text.strip() else COLUMNS)]
-        if missing := [name for name in COLUMNS if name not in header]:
+        if missing := [name for name in REQUIRED if name not in header]:
             cause = f"it lacks a sweep's column {short_repr(missing[0])}"
             if "format" in missing or "run_id" in missing:
                 cause = "it is not the file of a sweep"
             raise InputError(place, cause, "It was left as it is. Name another file.")
-        self._ours = {name: header.index(name) for name in COLUMNS}
+        self._ours = {name: header.index(name) for name in COLUMNS if name in header}
         self._others = sorted(set(range(len(header))) - set(self._ours.values()))
         self.added_columns = [header[index] for index in self._others]
 
@@ -72,7 +72,8 @@ class _Sheet:
         width, strays = len(self._ours) + len(self._others), []
         for line in self._lines:
             cells = [*line, *[""] * (width - len(line))]
-            fields = {name: cells[index] for name, index in self._ours.items()}
+            fields = dict.fromkeys(COLUMNS, "")
+            fields |= {name: cells[index] for name, index in self._ours.items()}
             if _is_run(fields) and fields["format"] != FORMAT:
                 raise InputError(
                     f"{self._place}: line {self._reader.line_num}",
@@ -155,7 +156,7 @@ def _stamp(status: os.stat_result) -> tuple[int, int]:
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[Store]:
+def lock_store(path: str | os.PathLike[str]) -> Iterator[Store]:
     """The file, locked against other sweeps. The system frees the lock of a killed process."""
     place = os.fspath(path)
     target = Path(os.path.realpath(path))

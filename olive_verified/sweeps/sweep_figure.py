@@ -6,8 +6,7 @@ from contextlib import suppress
 from statistics import median_low
 from typing import Any
 
-from olive_verified.errors import InputError, short_repr, warn
-from olive_verified.formats.document import suggestion
+from olive_verified.errors import InputError, short_repr, suggestion, warn
 from olive_verified.numbers import rational
 from olive_verified.sweeps.axes import Scale, label
 from olive_verified.sweeps.rows import RESULTS, SETTINGS, Row
@@ -147,7 +146,7 @@ def _lines(rows: list[Row], x: str, settings: list[str]) -> dict[str, Line]:
         raise InputError(
             "the figure",
             f"its {len(groups):,} lines are beyond the limit of {MAX_LINES}",
-            f"Fix some of {', '.join(settings)} with --where NAME=VALUE.",
+            f"Fix some of {', '.join(settings)} with `where=`.",
         )
 
     order = sorted(groups, key=lambda values: list(map(_order, values)))
@@ -178,7 +177,7 @@ def _positions(panel: Any, x: str, values: list[Any]) -> dict[Any, float]:
         return dict(zip(distinct, Scale(panel.xaxis, name, distinct)(distinct), strict=True))
     if len(distinct) > MAX_CATEGORIES:
         cause = f"its {len(distinct):,} names are beyond the limit of {MAX_CATEGORIES}"
-        raise InputError("x", cause, "Choose another, or use --where.")
+        raise InputError("x", cause, "Choose another, or use `where=`.")
     names = [label(_spelt(value), 28) for value in distinct]
     slant = {"rotation": 25, "ha": "right"} if sum(map(len, names)) > 30 else {}
     panel.set_xticks(range(len(names)), names, **slant)

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from olive_verified.errors import InputError, warn
 from olive_verified.numbers import parse_integer
+from olive_verified.options import parse_name
 from olive_verified.sweeps.cluster import connected, on_cluster
 from olive_verified.sweeps.cores import MAX_JOBS, on_cores
 from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.grid import Cell, GridLike, cells_of
-from olive_verified.sweeps.options import text_of
 from olive_verified.sweeps.rows import run_id
 from olive_verified.sweeps.sources import Origin, loaded
-from olive_verified.sweeps.store import Store, opened
-from olive_verified.sweeps.work import REFUSED, RunResult, Task
+from olive_verified.sweeps.store import Store, lock_store
+from olive_verified.sweeps.work import REFUSED, WorkItem, WorkResult
 
 _TASK_SECONDS = 0.5
 _MOST_SEEDS = 200
@@ -56,7 +56,7 @@ def sweep(
     whose `scheduler` has that address. `progress` is told the runs that are done, and the total.
     """
     if scheduler is not None and jobs is not None:
-        raise InputError("jobs", "a cluster has its own workers", "Leave out --jobs.")
+        raise InputError("jobs", "a cluster has its own workers", "Leave out `jobs=`.")
     required("threadpoolctl")
     cores = (
         required("joblib").cpu_count()
@@ -68,8 +68,8 @@ def sweep(
     ids = [run_id(cell.key, seed) for cell, seeds in cells.items() for seed in seeds]
     with ExitStack() as stack:
         if scheduler is not None:
-            client = stack.enter_context(connected(text_of(scheduler, "scheduler")))
-        store = stack.enter_context(opened(output))
+            client = stack.enter_context(connected(parse_name(scheduler, "scheduler")))
+        store = stack.enter_context(lock_store(output))
         _warn_of_changed_files(cells, store)
         resumed = done = sum(name in store.statuses for name in ids)
         tasks, notes = _Tasks(cells, store), _Notes()
@@ -102,13 +102,13 @@ def _check_problems(cells: dict[Cell, list[int]]) -> None:
     trials: dict[Origin, dict[object, Cell]] = {}
     for cell in cells:
         kinds = trials.setdefault(cell.variant.origin, {})
-        kinds.setdefault((cell.variant, cell.settings["class"] == "tabular"), cell)
+        kinds.setdefault((cell.variant, _needs_functions(cell)), cell)
     for origin, kinds in trials.items():
         errors = []
         for cell in list(kinds.values())[:_TRIAL_LOADS]:
             try:
                 problem = loaded(cell.variant)
-                if cell.settings["class"] != "tabular":
+                if _needs_functions(cell):
                     _ = problem.table
                 break
             except InputError as error:
@@ -116,6 +116,10 @@ def _check_problems(cells: dict[Cell, list[int]]) -> None:
         else:
             first = errors[0]
             raise first if first.place.startswith(origin.name) else first.within(origin.name)
+
+
+def _needs_functions(cell: Cell) -> bool:
+    return cell.settings.get("class") in ("table", "chain")
 
 
 def _warn_of_changed_files(cells: dict[Cell, list[int]], store: Store) -> None:
@@ -132,17 +136,17 @@ class _Tasks:
         self._cells, self._store = cells, store
         self._sizes: dict[str, int] = {}
 
-    def learn_pace(self, answer: RunResult) -> None:
+    def learn_pace(self, answer: WorkResult) -> None:
         size = _TASK_SECONDS * len(answer.task.seeds) / max(answer.seconds, 1e-6)
         self._sizes[answer.task.cell.key] = max(1, min(int(size), _MOST_SEEDS))
 
-    def __iter__(self) -> Iterator[Task]:
+    def __iter__(self) -> Iterator[WorkItem]:
         for cell, seeds in self._cells.items():
             missing = [seed for seed in seeds if run_id(cell.key, seed) not in self._store.statuses]
             start = 0
             while start < len(missing):
                 size = self._sizes.get(cell.key, 1)
-                yield Task(cell, tuple(missing[start : start + size]))
+                yield WorkItem(cell, tuple(missing[start : start + size]))
                 start += size
 
 
@@ -152,7 +156,7 @@ class _Notes:
     def __init__(self) -> None:
         self._seen: dict[str, set[str]] = {REFUSED: set(), "unfinished": set()}
 
-    def take(self, answer: RunResult) -> None:
+    def take(self, answer: WorkResult) -> None:
         reasons = [(REFUSED, row["message"]) for row in answer.rows if row["status"] == REFUSED]
         if answer.trouble:
             reasons.append(("unfinished", answer.trouble))

@@ -9,12 +9,15 @@ from functools import cache, lru_cache
 from typing import Any
 
 from olive_verified import __version__
-from olive_verified.algorithms import Run, Status, run
+from olive_verified.algorithms.interface import ErrorType, options_of
+from olive_verified.algorithms.record import Status
 from olive_verified.bellman import analyze
 from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
 from olive_verified.problem import Problem
+from olive_verified.running.result import Run
+from olive_verified.running.runner import run
 from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.grid import Cell
 from olive_verified.sweeps.rows import Row, run_id
@@ -29,7 +32,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Task:
+class WorkItem:
     """Some seeds of one cell."""
 
     cell: Cell
@@ -38,16 +41,16 @@ class Task:
 
 
 @dataclass(frozen=True)
-class RunResult:
+class WorkResult:
     """A row for each seed that finished, and why the others did not."""
 
-    task: Task
+    task: WorkItem
     rows: list[Row] = field(default_factory=list)
     trouble: str | None = None
     seconds: float = 0
 
 
-def perform(task: Task, content: bytes | None = None) -> RunResult:
+def perform(task: WorkItem, content: bytes | None = None) -> WorkResult:
     """Run the task. `content` is the problem's file, for a worker that cannot see it."""
     rows: list[Row] = []
     troubles: list[str] = []
@@ -62,7 +65,7 @@ def perform(task: Task, content: bytes | None = None) -> RunResult:
                 _run_seeds(task, content, rows, troubles)
         except Exception as error:  # One cell must not end the sweep.
             troubles.append(described(error))
-    return RunResult(task, rows, next(iter(troubles), None), time.perf_counter() - start)
+    return WorkResult(task, rows, next(iter(troubles), None), time.perf_counter() - start)
 
 
 def described(error: BaseException) -> str:
@@ -76,13 +79,14 @@ def _thread_pools() -> Any:
     return required("threadpoolctl").ThreadpoolController()
 
 
-def _run_seeds(task: Task, content: bytes | None, rows: list[Row], troubles: list[str]) -> None:
+def _run_seeds(task: WorkItem, content: bytes | None, rows: list[Row], troubles: list[str]) -> None:
     cell, variant = task.cell, task.cell.variant
     if variant.origin.name.startswith("gym:"):
         importlib.import_module("gymnasium")  # Its absence is this worker's fault, not the cell's.
     variant = replace(variant, origin=replace(variant.origin, content=content))
-    options = dict(cell.options)
-    options["function_class"] = options.pop("class")
+    options = dict(cell.options) | {"algorithm": cell.algorithm}
+    options["function_class"] = options.pop("class", None)
+    options.pop("algorithm_options", None)
     refusal = None
     try:
         problem = loaded(variant)
@@ -117,55 +121,70 @@ def _results(variant: Variant, problem: Problem, options: dict[str, Any], seed: 
         result = run(problem, seed=seed, progress=False, **options)
     if result.status is Status.INTERRUPTED:
         raise KeyboardInterrupt
-    if not result.guesses:
-        options["rank"] = result.sizes.rank  # The later seeds need not find it again.
+    algorithm, sizes = options["algorithm"], result.sizes
+    if sizes and "rank" in options_of(algorithm):
+        options["rank"] = sizes.rank  # The later seeds need not find it again.
     notes = [str(one.message) for one in caught if one.category is OliveWarning]
-    best = _best_value(variant, result.function_class, result.algorithm, options.get("theta"))
-    schedule, bounded = result.schedule, not result.guesses
-    return _judged(result, best) | {
+    best = _best_value(variant, result.function_class, algorithm.error_type, options.get("theta"))
+    return {
+        **_judged(result, best, float(options["epsilon"])),
+        **_scheduled(result),
         "status": result.status.value,
         "function": result.function,
         "policy_value": _float(result.policy_value),
         "policy_value_original": _float(result.policy_value_original),
+        "loss_bound": _float(result.loss_bound),
         "rounds": len(result.rounds),
         "episodes": result.episodes,
-        "round_bound": schedule.learning_rounds + 1 if bounded else None,
-        "episode_bound": schedule.max_episodes if bounded else None,
         "levels": problem.process.horizon,
         "actions": len(problem.process.actions),
         "contexts": max(len(level.contexts) for level in problem.process.levels),
-        "class_size": None if result.dimensions else result.sizes.functions,
+        "class_size": result.class_size,
+        "guarantee_voided_by": " ".join(result.guarantee_voided_by),
+        "message": " ".join(dict.fromkeys(notes)),
+    }
+
+
+def _scheduled(result: Run) -> Row:
+    schedule, bounded = result.schedule, not result.guesses
+    if schedule is None or result.sizes is None:
+        return {}
+    return {
+        "round_bound": schedule.learning_rounds + 1 if bounded else None,
+        "episode_bound": schedule.max_episodes if bounded else None,
         "used_rank": result.sizes.rank,
         "used_phi": float(schedule.phi),
         "used_stop_threshold": float(schedule.stop_threshold),
         "used_n_est": schedule.n_est,
         "used_n_eval": schedule.n_eval,
         "used_n": schedule.n,
-        "guarantee_voided_by": " ".join(result.guarantee_voided_by),
-        "message": " ".join(dict.fromkeys(notes)),
     }
 
 
-def _judged(result: Run, best: Number | None) -> Row:
-    """A run fails if it returns no policy, or one that is worse than its theorem allows."""
-    bound = float(result.loss_bound)
+def _judged(result: Run, best: Number | None, epsilon: float) -> Row:
+    """A run fails if it returns no policy, or loses more than its bound (without one, than ε)."""
     if best is None:
-        return {"loss_bound": bound}
+        return {}
+    bound = epsilon if result.loss_bound is None else float(result.loss_bound)
     loss = None if result.policy_value is None else float(best - result.policy_value)
     return {
         "best_valid_value": float(best),
         "loss": loss,
-        "loss_bound": bound,
         "failed": int(loss is None or loss > bound + _ROUNDING),
+        "episodes_to_epsilon": result.episodes_to(best - epsilon - _ROUNDING),
     }
 
 
 @lru_cache(maxsize=16)
-def _best_value(variant: Variant, kind: str, algorithm: str, theta: Number | None) -> Number | None:
-    """The value that the algorithm's theorem competes with, if it is known."""
+def _best_value(
+    variant: Variant, kind: str | None, error_type: ErrorType | None, theta: Number | None
+) -> Number | None:
+    """The value that the algorithm competes with, if it is known. Without a class that is V*."""
     problem = loaded(variant)
+    if error_type is None:
+        return problem.optimal_value
     if kind == "table":
-        analysis = analyze(problem, type="q" if algorithm == "elimination" else "v", theta=theta)
+        analysis = analyze(problem, type=error_type, theta=theta)
         return analysis.best_valid_value if theta is None else analysis.best_theta_valid_value
     # The other classes are too large to analyse, but nothing beats Q* where they hold it.
     optimal = problem.optimal_value

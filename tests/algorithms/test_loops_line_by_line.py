@@ -10,15 +10,12 @@ import pytest
 import olive_verified as ov
 from olive_verified import todd
 from olive_verified.algebra import BALLS
+from olive_verified.algorithms import Plan
 from olive_verified.algorithms.elimination import _Evidence, optimistic_elimination
-from olive_verified.algorithms.guess_m import guess_m
-from olive_verified.algorithms.methods import Method
 from olive_verified.algorithms.olive import olive, oliver
-from olive_verified.algorithms.outcome import Record
 from olive_verified.functions import estimators
 from olive_verified.sampling.batch import Steps
 from olive_verified.sampling.counts import Expectations
-from olive_verified.schedules.overrides import Overrides
 
 SCHEDULE = ov.Schedule(
     name="", phi=F(0), stop_threshold=F(0), n_est=11, n_eval=22, n=33, learning_rounds=9
@@ -106,23 +103,22 @@ def cut_off(rank):
         (3, cut_off(2) + 2, [cut_off(2), 2]),
     ],
 )
-def test_guesses_share_max_rounds(world, rank, most, rounds):
-    method = Method.of(
-        "guess-m",
-        theorem=lambda _: SCHEDULE,
-        overrides=Overrides(phi=1),
-        expectations=False,
-        theta=None,
-        eta=None,
-        version_space=None,
-    )
-    sizes = ov.Sizes(horizon=2, actions=2, rank=rank, functions=4, epsilon=0.9, delta=0.5)
-    admitted = []
-    outcome = method.learn(*world, sizes, most, Record(), lambda _, n: admitted.append(n))
-    assert [(guess.cut_off, guess.rounds) for guess in outcome.guesses] == [(n, n) for n in rounds]
-    assert (admitted, outcome.status) == (rounds, "round-limit")
-    assert (method.exact, method.certifiable, method.rule) == (False, False, "sum-of-squares")
-    assert guess_m(*world, sizes, lambda _: SCHEDULE).policy.label == 3
+def test_guesses_share_max_rounds(crossing, rank, most, rounds):
+    class Bounded(ov.GuessM):
+        def learn(self, task, source, record):
+            return super().learn(replace(task, most_rank=rank), source, record)
+
+    events, options = [], {"epsilon": 0.9, "delta": 0.5, "max_rounds": most}
+    with pytest.warns(ov.OliveWarning, match="overridden"):
+        result = ov.run(
+            ov.load(crossing),
+            algorithm=Bounded(phi=1, stop_threshold=0),
+            observers=[events.append],
+            **options,
+        )
+    assert [(guess.cut_off, guess.rounds) for guess in result.guesses] == [(n, n) for n in rounds]
+    assert [event.max_rounds for event in events if isinstance(event, Plan)] == rounds
+    assert result.status == "round-limit"
 
 
 def test_the_estimates_of_four_episodes():

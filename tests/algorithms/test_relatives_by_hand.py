@@ -97,7 +97,7 @@ def test_either_size_sets_eliminations_one_batch(sizes):
         (["--theta", 0.1], "--algorithm oliver"),
         (["--algorithm", "guess-m", "--eta", 0.1], "--algorithm oliver"),
         (["--version-space", "per-batch"], "--algorithm elimination"),
-        (["--algorithm", "guess-m", "--rank", 2], "finds its own"),
+        (["--algorithm", "guess-m", "--rank", 2], "guess-m has no use"),
         (["--algorithm", "oliver", "--theta", 1.5], "above 1"),
         (["--algorithm", "oliver", "--eta", -1], "negative"),
     ],

@@ -11,16 +11,14 @@ import pytest
 import olive_verified
 
 PACKAGE = Path(olive_verified.__file__).parent
-BASICS = ["errors", "numbers", "arrays", "rational", "algebra", "todd"]
+BASICS = ["errors", "numbers", "arrays", "rational", "algebra", "todd", "options"]
 MATHEMATICS = [
     *("geometry", "schedules", "processes", "sampling", "functions", "problem"),
     *("bellman", "algorithms", "models"),
 ]
 TOOLS = ["strategies", "conformance", "sweeps", "ledger", "cli", "__main__"]
-LAYERS = [*BASICS, *MATHEMATICS, "files", "formats", "__init__", *TOOLS]
+LAYERS = [*BASICS, *MATHEMATICS, "files", "formats", "running", "__init__", *TOOLS]
 """Each may import those before it. `__init__` stands for the names of `olive_verified` itself."""
-UPWARD = {("algorithms/runner.py", "conformance")}
-"""`run(transcript=...)` loads the recorder when it is asked for a file."""
 
 
 def imported(path):
@@ -47,7 +45,7 @@ def test_imports_point_one_way():
             assert layer in LAYERS, f"{layer} needs a place among the layers"
             above = LAYERS[LAYERS.index(layer) + 1 :]
             upward |= {(name.as_posix(), used) for used, *_ in imported(path) if used in above}
-    assert upward == UPWARD
+    assert not upward
 
 
 def test_the_referee_shares_no_arithmetic_with_the_reference():
@@ -74,3 +72,11 @@ def test_no_heavy_library_is_loaded(crossing, work, unwanted):
     loaded = subprocess.check_output([sys.executable, "-c", script, crossing], text=True).split()
     heavy = f"sympy z3 cvxpy hypothesis pytest matplotlib gymnasium typer {unwanted}".split()
     assert set(heavy) & set(loaded) == set()
+
+
+@pytest.mark.parametrize("arguments", [[], ["run"], ["sweep"]], ids=str)
+def test_help_loads_no_numpy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "olive_verified", *arguments, "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "typer" in done.stderr
+    assert "numpy" not in done.stderr

@@ -7,7 +7,7 @@ import pkgutil
 
 import pytest
 
-FOLDERS = ["algorithms", "bellman", "geometry", "sampling", "schedules"]
+FOLDERS = ["algorithms", "bellman", "geometry", "running", "sampling", "schedules"]
 
 
 def records():
@@ -19,7 +19,7 @@ def records():
                     yield value
 
 
-def test_only_the_running_record_can_be_altered():
+def test_no_record_can_be_altered():
     alterable = []
     for record in records():
         try:
@@ -27,12 +27,19 @@ def test_only_the_running_record_can_be_altered():
             alterable.append(record.__name__)
         except dataclasses.FrozenInstanceError:
             pass
-    assert alterable == ["Record"]
+    assert alterable == []
 
 
 def test_look_alike_numbers_must_be_named():
     expected = {"Analysis", "Approximation", "Argument", "Certificate", "Constants"}
-    expected |= {"DimensionFormulas", "Dimensions", "EliminationFormulas", "Formulas", "Method"}
+    expected |= {
+        "DimensionFormulas",
+        "Dimensions",
+        "EliminationFormulas",
+        "Formulas",
+        "Plan",
+        "Task",
+    }
     expected |= {"Run", "Schedule", "Sizes", "Slack", "SmallestZeta", "Witnesses"}
     for record in records():
         if record.__name__ in expected:

@@ -12,8 +12,8 @@ from gymnasium import spaces
 from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
 
 import olive_verified as ov
-from olive_verified.algorithms import budget
 from olive_verified.functions.survivors import TableSurvivors
+from olive_verified.running import budget
 from olive_verified.sampling.black_box import Interaction
 
 pytestmark = pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
@@ -241,7 +241,7 @@ def test_a_long_run_is_announced_and_reported(slow_doors, capsys):
 
 def test_more_than_a_day_needs_a_higher_limit(slow_doors):
     assert_learns(learn(slow_doors, max_rounds=33))  # 1,416 minutes
-    with pytest.raises(ov.InputError, match=r"1,460 episodes.*--max-hours"):
+    with pytest.raises(ov.InputError, match=r"1,460 episodes.*max_hours="):
         learn(slow_doors, max_rounds=34)
     assert_learns(learn(slow_doors, max_rounds=34, max_hours=25))
 

@@ -65,7 +65,7 @@ def test_a_problem_that_changes_midway_is_not_mixed_in(document, write, table):
 
 def test_a_second_sweep_is_refused_even_through_a_link(sweep, folder):
     (folder / "link.csv").symlink_to(OUT)
-    with store.opened(OUT):
+    with store.lock_store(OUT):
         done = sweep("crossing.json", output="link.csv")
     assert done.status == 2
     assert "another sweep is writing" in done.err

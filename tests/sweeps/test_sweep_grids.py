@@ -130,7 +130,7 @@ MANY = ",".join(map(str, range(1, 1001)))
     ("flags", "cause"),
     [
         ("", "PROBLEM: there is none"),
-        ("zoo:lock", "Did you mean combination-lock"),
+        ("zoo:lock", "Did you mean 'combination-lock'"),
         ("absent.json", "absent.json: cannot be read"),
         ("crossing.json --epsilon 0.1,2", "epsilon[1]: '2' is outside (0, 1)"),
         ("crossing.json --schedule paper,tihgt", "schedule[1]: 'tihgt' is not known"),
@@ -210,7 +210,7 @@ def test_a_run_that_breaks_is_left_for_the_next_sweep(sweep, table, monkeypatch,
 
 def test_a_worker_of_another_release_does_no_work():
     (cell,) = cells_of({"problem": "crossing.json"})
-    answer = work.perform(work.Task(cell, (0,), version="0.0"))
+    answer = work.perform(work.WorkItem(cell, (0,), version="0.0"))
     assert answer.rows == []
     assert "not 0.0" in answer.trouble
 

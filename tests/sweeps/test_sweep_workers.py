@@ -15,7 +15,7 @@ import pytest
 from olive_verified import UndecidedError
 from olive_verified.sweeps import cluster, cores, sweep
 from olive_verified.sweeps.grid import cells_of
-from olive_verified.sweeps.work import Task
+from olive_verified.sweeps.work import WorkItem
 
 pytestmark = [
     pytest.mark.slow,
@@ -126,7 +126,7 @@ def test_only_the_task_that_kills_its_process_is_given_up(monkeypatch):
 
     monkeypatch.setattr(cores, "perform", dying)
     (cell,) = cells_of({"problem": "crossing.json"})
-    answers = list(cores.on_cores((Task(cell, (seed,)) for seed in range(3)), 2))
+    answers = list(cores.on_cores((WorkItem(cell, (seed,)) for seed in range(3)), 2))
     assert sorted((a.task.seeds[0], len(a.rows), bool(a.trouble)) for a in answers) == [
         (0, 1, False),
         (1, 0, True),

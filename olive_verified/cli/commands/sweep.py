@@ -6,18 +6,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from olive_verified.cli.output import Exit, JsonFlag, emit, note, say
-from olive_verified.cli.problem_options import keyword
+from olive_verified.cli.output import Exit, JsonFlag, emit, flag_of, note, say
+from olive_verified.cli.problem_options import keyword, with_flags
 from olive_verified.cli.progress import progress as shown_progress
 from olive_verified.errors import InputError
+from olive_verified.options import RUN_OPTIONS, key_of
+from olive_verified.sweeps.options import PROBLEM_OPTIONS
 
 if TYPE_CHECKING:
     from olive_verified.sweeps import Summary
 
 
-Values = Annotated[list[str] | None, typer.Option(metavar="A,B,...", help="As in `run`.")]
+def _flag(name: str) -> Any:
+    about = PROBLEM_OPTIONS[name].help if name in PROBLEM_OPTIONS else "As in `run`."
+    return Annotated[list[str] | None, typer.Option(flag_of(name), metavar="A,B,...", help=about)]
 
 
+_KEYWORDS = [*PROBLEM_OPTIONS, *RUN_OPTIONS]
+
+
+@with_flags((name, _flag(name)) for name in _KEYWORDS)
 def command(
     invocation: typer.Context,
     output: Annotated[
@@ -43,37 +51,9 @@ def command(
     env_arg: Annotated[
         list[str] | None, typer.Option(metavar="KEY=A,B,...", help="As in `run`.")
     ] = None,
-    problem_seed: Annotated[
-        list[str] | None,
-        typer.Option(metavar="A,B,...", help="Seeds the model and its class.  [default: 0]"),
-    ] = None,
-    horizon: Values = None,
-    functions: Values = None,
-    context: Values = None,
-    discount: Values = None,
-    algorithm: Values = None,
-    function_class: Annotated[
-        list[str] | None, typer.Option("--class", metavar="A,B,...", help="As in `run`.")
-    ] = None,
-    schedule: Values = None,
-    sampler: Values = None,
-    epsilon: Values = None,
-    delta: Values = None,
-    rank: Values = None,
-    zeta: Values = None,
-    theta: Values = None,
-    eta: Values = None,
-    version_space: Values = None,
-    n_est: Values = None,
-    n_eval: Values = None,
-    n: Values = None,
-    phi: Values = None,
-    stop_threshold: Values = None,
-    max_rounds: Values = None,
-    time_limit: Values = None,
-    max_hours: Values = None,
     progress: Annotated[bool, typer.Option(help="Report progress on stderr.")] = True,
     json: JsonFlag = False,
+    **flags: list[str] | None,
 ) -> None:
     """Run every combination of some settings, with many seeds. Repeat the command to resume."""
     from olive_verified.sweeps import sweep
@@ -103,17 +83,15 @@ def command(
 
 
 def _block(given: dict[str, Any]) -> dict[str, object]:
-    from olive_verified.sweeps.options import OPTIONS
-
     block = {
         name: given[name]
         for name in ("problem", "runs", "seed")
         if given[name] not in (None, (), [])
     }
-    for name in OPTIONS:
-        if texts := given["function_class" if name == "class" else name]:
+    for name in _KEYWORDS:
+        if texts := given[name]:
             values = [value.strip() for text in texts for value in text.split(",")]
-            block[name] = [None if value == "default" else value for value in values]
+            block[key_of(name)] = [None if value == "default" else value for value in values]
     for text in given["env_arg"] or []:
         key, values = _alternatives(text)
         block.setdefault("env_args", {}).setdefault(key, []).extend(values)

@@ -17,6 +17,7 @@ from olive_verified.files import read_text
 from olive_verified.formats.document import suggestion
 from olive_verified.numbers import NumberLike, in_open_unit_interval
 from olive_verified.problem import Problem
+from olive_verified.running.transcript import FORMAT, MAX_BYTES
 
 _STEPS = ("collect", "episodes", "return", "stop")
 
@@ -86,7 +87,7 @@ def audit(
     if problem is not None and not isinstance(problem, Problem):
         raise InputError("problem", "it is not a Problem", "Use `load`.")
     if isinstance(source, str | os.PathLike):
-        text = read_text(source, max_bytes=transcript.MAX_BYTES)
+        text = read_text(source, max_bytes=MAX_BYTES)
         with _at(os.fspath(source)):
             result, opening, referee = _replayed(transcript.messages(text))
     else:
@@ -140,11 +141,11 @@ def _replayed(lines: Iterator[tuple[int, object]]) -> tuple[Audit, Mapping[str, 
 
 
 def _opening(message: object) -> Mapping[str, Any]:
-    hint = f'Begin with an object that has "format": "{transcript.FORMAT}".'
+    hint = f'Begin with an object that has "format": "{FORMAT}".'
     if not isinstance(message, Mapping):
         found = "nothing" if message is None else quoted(message, 40)
         raise InputError("format", f"expected the opening message, found {found}", hint)
-    if message.get("format") != transcript.FORMAT:
+    if message.get("format") != FORMAT:
         found = quoted(message["format"]) if "format" in message else "missing"
         raise InputError("format", f"it is {found}", hint)
     return message

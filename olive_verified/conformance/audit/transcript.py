@@ -9,9 +9,6 @@ from olive_verified.conformance.evidence import Functions
 from olive_verified.conformance.messages import Collect, Message, integer
 from olive_verified.errors import InputError, short_repr
 
-FORMAT = "olive.transcript/1"
-MAX_BYTES = 256 * 2**20
-
 _BLANK = re.compile(r"\s*")
 
 

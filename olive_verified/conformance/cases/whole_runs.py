@@ -7,9 +7,9 @@ import numpy as np
 from olive_verified.arrays import Array
 from olive_verified.conformance.cases.case import Case, Scenario
 from olive_verified.conformance.messages import Collect, Message
-from olive_verified.conformance.paths import weighted_paths
 from olive_verified.conformance.referee import Referee
 from olive_verified.conformance.theorem import parameters
+from olive_verified.sampling.paths import weighted_paths
 
 _MODELS = ("bandit", "tabular", "combination-lock", "low-rank", "reactive-pomdp")
 _EPSILON, _DELTA = 0.02, 0.05

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from olive_verified.algorithms import Run
 from olive_verified.arrays import Array
 from olive_verified.errors import OliveWarning
 from olive_verified.geometry import Ellipsoid
 from olive_verified.ledger.volumetric import Cut, replay, stubborn_problem, watched_run
+from olive_verified.running.result import Run
 
 RADIUS = 100
 """Of the circle in each panel."""

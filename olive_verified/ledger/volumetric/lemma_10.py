@@ -14,14 +14,14 @@ from olive_verified.algebra import BALLS
 from olive_verified.arrays import Array
 from olive_verified.bellman import Factorization, factorizations
 from olive_verified.geometry import Ellipsoid, exact, mvee_of_cut
-from olive_verified.ledger.volumetric.watching import Elimination
+from olive_verified.ledger.volumetric.watching import WatchedCut
 
 
 @dataclass(frozen=True)
 class Cut:
     """The slab |normal·v| ≤ width that an elimination adds, and B_τ before and after it."""
 
-    elimination: Elimination
+    elimination: WatchedCut
     normal: Array
     width: Fraction
     before: Ellipsoid
@@ -42,7 +42,7 @@ class Replay:
 
 def replay(
     problem: ov.Problem,
-    eliminations: Sequence[Elimination],
+    eliminations: Sequence[WatchedCut],
     *,
     phi: Fraction | float,
     theta: Fraction | float = 0,
@@ -86,7 +86,7 @@ def _enclosure(body: Ellipsoid, normals: Sequence[Array], width: Fraction) -> _E
 
 def _replay_level(
     level: Factorization,
-    cuts: Sequence[Elimination],
+    cuts: Sequence[WatchedCut],
     valid: set[int],
     phi: Fraction,
     theta: Fraction,

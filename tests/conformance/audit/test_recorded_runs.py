@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import olive_verified as ov
 from olive_verified import strategies
-from olive_verified.conformance.audit import audit, recorder
+from olive_verified.conformance.audit import audit
+from olive_verified.running import transcript as recorder
 
 OLIVER = ("--algorithm", "oliver", "--theta", "0.001", "--eta", "0.0005")
 
@@ -111,7 +112,7 @@ def test_what_the_format_cannot_hold_is_refused(cli, crossing, tmp_path, options
 
 
 @pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_VALUES", 31), ("MAX_STEPS", 4), ("MAX_BYTES", 2000)]
+    ("limit", "value"), [("MAX_VALUES", 31), ("MAX_STEPS", 4), ("MAX_BYTES", 1000)]
 )
 def test_a_run_beyond_a_limit_is_refused(cli, crossing, tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(recorder, limit, value)

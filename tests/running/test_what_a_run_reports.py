@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import olive_verified as ov
-from olive_verified.algorithms.explanations import explanation, void_guarantee
-from olive_verified.algorithms.outcome import Outcome
+from olive_verified.algorithms.record import Record, void_guarantee
 
 pytestmark = pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
 
@@ -181,7 +180,6 @@ def test_a_loss_of_one_says_nothing(exact):
         ("returned", 5, (), None, False, "small errors", "no theorem"),
         ("returned", 6, (), 9, False, "more than the bound of 4", "unlucky"),
         ("returned", 6, (1,), None, False, "small errors", "no theorem"),
-        ("interrupted", 1, (), None, False, "interrupted", "unlucky"),
         ("no-function-left", 1, (), None, False, "unlucky", "phi"),
         ("no-function-left", 1, (), None, True, "phi is too small", "unlucky"),
         ("round-limit", 4, (), 4, False, "Round 4 was the last", "zeta"),
@@ -192,9 +190,13 @@ def test_a_loss_of_one_says_nothing(exact):
     ],
 )
 def test_each_ending_has_its_reason(status, rounds, guesses, max_rounds, custom, present, absent):
-    outcome = Outcome(ov.Status(status), None, (None,) * rounds, guesses)
-    sizes, schedule = SimpleNamespace(rank=7), SimpleNamespace(learning_rounds=4)
-    text = explanation(outcome, "olive", sizes, schedule, max_rounds, custom=custom, sampled=True)
+    record, voided_by = Record(), {"n": ""} if custom else {}
+    record.plans = [
+        SimpleNamespace(sizes=SimpleNamespace(rank=7), round_bound=4, voided_by=voided_by)
+    ]
+    record.rounds, record.guesses = [None] * rounds, guesses
+    task = SimpleNamespace(max_rounds=max_rounds, expectations=False)
+    text = ov.Olive().explained(record.outcome(status), task, record).explanation
     assert present in text
     assert absent not in text
 

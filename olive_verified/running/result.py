@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 
-from olive_verified.algorithms.outcome import Guess, Round, Status
+from olive_verified.algorithms.record import Guess, Round, Status
 from olive_verified.functions.interface import Candidate
 from olive_verified.numbers import Number, in_arithmetic
 from olive_verified.processes.rewards import Units
@@ -26,15 +26,17 @@ class Run:
     guesses: tuple[Guess, ...] = field(repr=False)
     """GuessM's calls. `rounds` holds those of all calls; `sizes` and `schedule` are the last's."""
     algorithm: str = field(repr=False)
-    loss_bound: Fraction = field(repr=False)
-    """How far below the best (θ-)valid function the theorem lets the policy be."""
+    loss_bound: Fraction | None = field(repr=False)
+    """How far below the best (θ-)valid function the theorem lets the policy be, if there is one."""
     guarantee_voided_by: tuple[str, ...] = field(repr=False)
     """The overrides that no proof covers, and "epsilon" if floating point cannot resolve it."""
-    function_class: str = field(repr=False)
+    function_class: str | None = field(repr=False)
+    class_size: int | None = field(default=None, repr=False)
     dimensions: Dimensions | None = field(repr=False)
     """For an infinite class, what stands in for `sizes.functions`, which then means nothing."""
-    sizes: Sizes = field(repr=False)
-    schedule: Schedule = field(repr=False)
+    sizes: Sizes | None = field(repr=False)
+    schedule: Schedule | None = field(repr=False)
+    """Both are None if the algorithm follows no schedule."""
     sampler: str = field(repr=False)
     seed: int = field(repr=False)
     units: Units = field(repr=False)
@@ -49,8 +51,18 @@ class Run:
         """`policy_value` in the units of the source."""
         return None if self.policy_value is None else self.units.original(self.policy_value)
 
+    def episodes_to(self, value: Number) -> int | None:
+        """The episodes up to the end of the first round whose policy is worth `value`, if any."""
+        spent = 0
+        for step in self.rounds:
+            spent += step.episodes
+            if step.policy_value is not None and step.policy_value >= value:
+                return spent
+        return None
+
     def to_dict(self) -> dict[str, object]:
         """What `run --json` prints, with fractions for an exact problem."""
+        schedule = self.schedule and {"name": self.schedule.name, **self.schedule.to_dict()}
         record = {
             "format": "olive.run/1",
             "status": self.status.value,
@@ -60,15 +72,15 @@ class Run:
             **self.units.report(policy_value=self.policy_value),
             "episodes": self.episodes,
             "rounds": [asdict(round_) for round_ in self.rounds],
-            "schedule": {"name": self.schedule.name, **self.schedule.to_dict()},
-            "rank": self.sizes.rank,
+            "schedule": schedule,
+            "rank": self.sizes and self.sizes.rank,
             "sampler": self.sampler,
             "seed": self.seed,
             "algorithm": self.algorithm,
             "loss_bound": self.loss_bound,
             "guarantee_voided_by": list(self.guarantee_voided_by),
             "class": self.function_class,
-            "class_size": None if self.dimensions else self.sizes.functions,
+            "class_size": self.class_size,
         }
         if self.dimensions:
             record |= asdict(self.dimensions)

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import olive_verified as ov
-from olive_verified.algorithms import budget
+from olive_verified.algorithms import Plan, Request
+from olive_verified.errors import OverBudgetError
+from olive_verified.running import budget
 from olive_verified.sampling.batch import Steps
 
 POLICY = SimpleNamespace(value=lambda level, contexts: np.zeros(len(contexts)))
@@ -40,13 +42,34 @@ class World:
         return [episodes for episodes, _, uniform, _ in self.requests if uniform is not None]
 
 
+class Watched:
+    """A run's own source, under both observers."""
+
+    def __init__(self, world, hours):
+        self.world, self.episodes, self.progress = world, 0, budget.Progress(on=True)
+        task = SimpleNamespace(functions=world)
+        self.budget = budget.Budget(task, self, lambda: world, Fraction(hours), self.progress)
+
+    def admit(self, schedule, rounds):
+        unused = dict.fromkeys(["sizes", "round_bound", "loss_bound", "voided_by"])
+        self.budget(Plan(schedule=schedule, max_rounds=rounds, **unused))
+
+    def collect(self, episodes, policy, uniform_level=None, last_level=None):
+        self.progress(Request(episodes, policy, uniform_level, last_level))
+        self.episodes += episodes
+        levels = {"uniform_level": uniform_level, "last_level": last_level}
+        for steps in self.world.collect(episodes, policy, **levels):
+            self.budget(steps)
+            self.progress(steps)
+            yield steps
+
+
 @pytest.fixture
 def watch(monkeypatch):
     def make(each, fixed=0, hours=24):
         world = World(each, fixed)
         monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: world.now))
-        options = {"max_hours": Fraction(hours), "progress": True}
-        return world, budget.Budgeted(lambda: world, world, **options)
+        return world, Watched(world, hours)
 
     return make
 
@@ -94,7 +117,7 @@ def test_the_limit_is_on_the_episodes_of_all_rounds(watch, capsys):
     said = capsys.readouterr()
     assert "3,600 episodes in 3 rounds, which would take about 60 minutes" in said.err
     assert not said.out
-    with pytest.raises(budget.OverBudgetError, match=r"3,601 episodes.*limit is 60 minutes"):
+    with pytest.raises(OverBudgetError, match=r"3,601 episodes.*limit is 60 minutes"):
         watch(1, hours=1)[1].admit(sizes(101, 500, 1000), 3)
 
 
@@ -113,6 +136,13 @@ def test_a_later_loop_goes_by_the_pace_so_far(watch, capsys, episodes, announced
     source.admit(sizes(episodes), 1)
     assert not world.requests
     assert ("about 10 seconds" in capsys.readouterr().err) == announced
+
+
+def test_a_run_with_no_plan_is_stopped_when_its_time_is_up(watch):
+    _, source = watch(1, hours=1)
+    list(source.collect(3600, None))
+    with pytest.raises(OverBudgetError, match="60 minutes are over"):
+        list(source.collect(1, None))
 
 
 def test_progress_is_reported_every_ten_seconds(watch, capsys):

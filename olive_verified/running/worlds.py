@@ -1,0 +1,144 @@
+"""What a run needs of its problem, in the same terms for a model and for a black box."""
+
+from typing import Any
+
+import numpy as np
+
+from olive_verified.algorithms.interface import ErrorType
+from olive_verified.arrays import scalar
+from olive_verified.bellman import rank_bounds
+from olive_verified.bellman.rank import bellman_rank
+from olive_verified.errors import InputError, short_repr
+from olive_verified.functions.callables import Callables, CalledClass, tabulated
+from olive_verified.functions.interface import FunctionClass
+from olive_verified.functions.table import Table
+from olive_verified.numbers import Number
+from olive_verified.problem import Problem
+from olive_verified.sampling.batch import Actor, Source
+from olive_verified.sampling.black_box import BlackBox, Interaction
+from olive_verified.sampling.counts import Counts, Expectations
+from olive_verified.sampling.episodes import SimulatedEpisodes
+
+
+class ModelWorld:
+    """A `Problem`, whose process is known."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, process = problem, problem.process
+        self.horizon, self.actions = process.horizon, len(process.actions)
+        self.exact, self.units = problem.exact, problem.units
+        self.contexts = [len(level.contexts) for level in process.levels]
+        self.most_rank = max(len(level.states) for level in process.levels)
+        self.default_sampler = "expectations" if problem.exact else "counts"
+
+    def source(self, sampler: str, seed: int, *, context_indices: bool) -> Source:
+        """Where the data comes from. A model's contexts are always indices."""
+        process, rng = self._problem.process, np.random.default_rng(seed)
+        if sampler == "expectations":
+            return Expectations(process)
+        return Counts(process, rng) if sampler == "counts" else SimulatedEpisodes(process, rng)
+
+    def table(self, functions: Any) -> Table:
+        """Listed values as a class that fits, or without any the problem's own."""
+        problem = self._problem if functions is None else Problem(self._problem.process, functions)
+        return problem.table
+
+    def called(self, functions: Callables) -> Table:
+        """Callables as a class."""
+        return tabulated(functions, self.contexts, self.actions, exact=self.exact)
+
+    def rank(self, functions: FunctionClass | None, error_type: ErrorType) -> int:
+        """A table's Bellman rank, and for any other class a bound that holds for all."""
+        process = self._problem.process
+        if not isinstance(functions, Table):
+            return max(rank_bounds(process, type=error_type))
+        return bellman_rank(Problem(process, functions), type=error_type)
+
+    def value(self, policy: Actor) -> Number:
+        """V^π."""
+        actions = [policy.act(h, np.arange(count)) for h, count in enumerate(self.contexts)]
+        return scalar(self._problem.process.policy_value(actions))
+
+
+class BlackBoxWorld:
+    """A `BlackBox`, with the methods of `ModelWorld`."""
+
+    exact = False
+    most_rank = None
+    default_sampler = "episodes"
+
+    def __init__(self, box: BlackBox) -> None:
+        self._box, seen = box, box.observations
+        self.horizon, self.actions, self.units = box.horizon, box.actions, box.units
+        self.contexts = None if seen is None else [len(seen)] * box.horizon
+
+    def source(self, sampler: str, seed: int, *, context_indices: bool) -> Source:
+        """Its real episodes."""
+        if sampler != "episodes":
+            raise InputError(
+                "sampler", f"{sampler} need a model, and a black box has none", "Leave it out."
+            )
+        return Interaction(self._box, np.random.default_rng(seed), numbered=context_indices)
+
+    def table(self, functions: Any) -> Table:
+        """Listed values as a class that fits."""
+        if functions is None:
+            raise InputError(
+                "functions",
+                "a black box has none",
+                'Give `functions=`, or use `function_class="tabular"`.',
+            )
+        table = functions if isinstance(functions, Table) else Table.of(functions)
+        contexts = listed_contexts(self, "a table of functions")[0]
+        if len(table.q) != self.horizon or any(
+            q.shape[1] < contexts or q.shape[2] != self.actions for q in table.q
+        ):
+            raise InputError(
+                "functions",
+                "their shape does not fit the environment",
+                f"It has {self.horizon} levels, {contexts} observations and {self.actions} "
+                "actions.",
+            )
+        return table.converted(exact=False)
+
+    def called(self, functions: Callables) -> CalledClass:
+        """Callables as a class."""
+        return CalledClass(functions, self.horizon, self.actions)
+
+    def rank(self, functions: FunctionClass | None, error_type: ErrorType) -> int:
+        """It cannot be known."""
+        raise InputError(
+            "rank",
+            "a black box has no model to compute it from",
+            'Give `rank=` (the number of hidden states is enough), or use `algorithm="guess-m"`.',
+        )
+
+    def value(self, policy: Actor) -> None:
+        """It is not known."""
+
+
+World = ModelWorld | BlackBoxWorld
+
+
+def world_of(problem: object) -> World:
+    """The world of a `Problem` or a `BlackBox`."""
+    if isinstance(problem, Problem):
+        return ModelWorld(problem)
+    if isinstance(problem, BlackBox):
+        return BlackBoxWorld(problem)
+    raise InputError(
+        "problem",
+        f"{short_repr(problem)} is neither a Problem nor a BlackBox",
+        "Use `load`, or wrap an environment: BlackBox(environment, horizon=H).",
+    )
+
+
+def listed_contexts(world: World, user: str) -> list[int]:
+    """How many contexts each level has, for a `user` that cannot do without."""
+    if world.contexts is None:
+        raise InputError(
+            user,
+            "it needs contexts that can be listed, and the observation space is not Discrete",
+            "Give the functions as callables.",
+        )
+    return world.contexts
