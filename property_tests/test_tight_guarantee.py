@@ -27,7 +27,7 @@ EPSILON, DELTA = Fraction(1, 10), Fraction(1, 20)
 BEST = Fraction(2, 3)
 
 
-@evidence(f"{CLAIM}/runs", kind="tested", tools=TOOLS)
+@evidence(CLAIM, f"{CLAIM}/runs", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(12))
 @given(decoy_problems(min_horizon=3, min_states=2), st.sampled_from(["1/10", "1/100"]), SEEDS)
 def test_runs_return_a_good_policy_in_time(problem, epsilon, seed):
@@ -88,7 +88,7 @@ def fails_too_often(problem, runs, **overrides):
     return stats.binom.sf(failures - 1, runs, float(DELTA)) < FALSE_ALARM, results[-1]
 
 
-@evidence(f"{CLAIM}/frequency", kind="tested", tools=["arb"])
+@evidence(CLAIM, f"{CLAIM}/frequency", kind="tested", tools=["arb"])
 @pytest.mark.parametrize(("padding", "bound"), [(1, "class"), (60, "volume")])
 def test_failures_are_rare_at_the_largest_variance(padding, bound):
     problem = noisy_problem(padding)
@@ -100,7 +100,7 @@ def test_failures_are_rare_at_the_largest_variance(padding, bound):
     nontrivial("f* had to survive an elimination", len(last.rounds) > 1)
 
 
-@false_neighbour(f"{CLAIM}/frequency", tools=["arb"])
+@false_neighbour(CLAIM, f"{CLAIM}/frequency", tools=["arb"])
 @pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
 def test_a_fortieth_of_the_batch_fails_too_often():
     problem = noisy_problem(1)
