@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 import olive_verified as ov
 from olive_verified.formats.problem_writer import dumps
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial, witness
-from olive_verified.ledger.volumetric import printed_bound, replay, stubborn_problem, watched_run
+
+from .volumetric.lemma_10 import printed_bound, replay
+from .volumetric.repeated_cuts import repeated_cuts_problem
+from .volumetric.watching import watched_run
 
 TOOLS = ["cvxpy", "exact", "arb"]
 EPSILON, DELTA = 1e-4, 1e-9  # So small a δ keeps a fresh seed from breaking the premise by chance.
@@ -44,7 +47,7 @@ def test_the_proof_holds_on_runs_with_theorem_1s_schedule(dim, stubborn, seed):
     stubborn = stubborn or dim == 1  # One state leaves a wrong model nothing to get wrong.
     if stubborn:
         phi = EPSILON / (24 * math.sqrt(dim))
-        problem = stubborn_problem(rng, dim, error=0.7 * EPSILON, hidden=0.8 * phi, most=5)
+        problem = repeated_cuts_problem(rng, dim, error=0.7 * EPSILON, hidden=0.8 * phi, most=5)
     else:
         problem = ordinary_problem(rng, dim)
     note(dumps(problem))
@@ -57,7 +60,7 @@ def test_the_proof_holds_on_runs_with_theorem_1s_schedule(dim, stubborn, seed):
 def tolerant_run(dim, seed, *, theta, noise, error, most=5, n=10**17):
     """The loop with Lemma 10's threshold φ + θ, going on while errors of this size last."""
     hidden = float(0.8 * PHI + theta)
-    problem = stubborn_problem(
+    problem = repeated_cuts_problem(
         np.random.default_rng(seed), dim, error=error, hidden=hidden, most=most
     )
     sizes = {"n_est": 10**18, "n_eval": 10**18, "n": n, "max_rounds": 8}

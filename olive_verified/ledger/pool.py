@@ -1,162 +1,208 @@
-"""Sharing the checks among workers, and holding each check to the time limit."""
+"""Sharing a suite's checks among workers that nothing in the user's shell can steer.
 
+pytest-xdist with pytest-timeout would not do: it reports a hang inside z3 as a crash, and never
+ends one inside FLINT, which holds the interpreter's lock.
+"""
+
+import contextlib
+import json
+import os
 import queue
+import signal
+import subprocess
+import sys
 import tempfile
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from olive_verified.errors import UndecidedError
-from olive_verified.ledger.isolation import Inbox, Worker
-from olive_verified.ledger.records import Check, Count, Link, Outcome
+from olive_verified.ledger.catalogue import PACKAGE, Suite
+from olive_verified.ledger.records import Check, CheckOutcome
 
 _LEAST_START_SECONDS = 300
 """The first import of sympy and cvxpy may have to compile them."""
 
+# The worker must check this very copy of the package, whichever one its own path would find.
+# The caller's path comes last, so that it can supply a library but never shadow one.
+_BOOTSTRAP = """\
+import importlib.util, json, sys
+package, path, *job = json.loads(sys.argv[1])
+sys.path += [entry for entry in path if entry not in sys.path]
+spec = importlib.util.spec_from_file_location("olive_verified", package)
+sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules[spec.name])
+from olive_verified.ledger.worker import serve
+serve(*job)
+"""
 
-@dataclass
-class _Seat:
-    """What one worker is doing. It is starting until it is `ready`."""
+_DROPPED = ("PYTHON", "PYTEST", "PY_", "HYPOTHESIS", "SYMPY", "MPMATH", "COVERAGE", "COV_CORE")
+_KEPT = ("PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE", "PYTHONDONTWRITEBYTECODE")
+_SETTINGS = {
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "HYPOTHESIS_NO_PLUGINS": "1",
+    "PYTHONHASHSEED": "0",  # sympy's order of work follows hashes.
+    "PYTHONUTF8": "1",
+    # The workers already fill the cores.
+    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")},
+}
 
-    since: float = field(default_factory=time.monotonic)
-    ready: bool = False
-    running: Check | None = None
-    waiting: deque[Check] = field(default_factory=deque)
+
+class _Worker:
+    """A process that runs `worker.serve(*job)`, with `home` for its temporary files."""
+
+    def __init__(self, home: str, job: Sequence[object]) -> None:
+        self.listing: Any = None
+        self._log = Path(home, "log")
+        path = [str(Path(entry).absolute()) for entry in sys.path if entry]
+        message = json.dumps([str(PACKAGE / "__init__.py"), path, home, *job])
+        kept = {k: v for k, v in os.environ.items() if k in _KEPT or not k.startswith(_DROPPED)}
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOTSTRAP, message],
+                cwd=home,
+                env=kept | _SETTINGS | {"TMPDIR": home, "HYPOTHESIS_STORAGE_DIRECTORY": home},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                start_new_session=True,  # So that `kill` reaches whatever a check has started.
+            )
+
+    def ask(self, request: object, seconds: float) -> Any:
+        """The reply, or None if the process died or was killed for taking longer than `seconds`."""
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self.kill)
+        timer.daemon = True
+        timer.start()
+        try:
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.flush()
+            for line in self._process.stdout:
+                with contextlib.suppress(ValueError):  # A start-up banner, or a line cut short.
+                    return json.loads(line)
+        except (OSError, ValueError):  # The pipes are closed.
+            pass
+        finally:
+            timer.cancel()
+        return None
+
+    def kill(self) -> None:
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            self.kill()
+        with contextlib.suppress(OSError), self._process:  # It closes the pipes, and waits.
+            pass
+
+    def stderr_tail(self) -> str:
+        return self._log.read_text(encoding="utf-8", errors="replace")[-4000:].strip()
 
 
-class Pool:
-    """Workers for the checks in `root`. Leaving the `with` block ends them all."""
+class Pool(contextlib.ExitStack):
+    """Workers for a suite, given pytest's `options`. Leaving the `with` block ends them all."""
 
-    def __init__(
-        self,
-        root: Path,
-        options: Sequence[str],
-        *,
-        jobs: int,
-        time_limit: float,
-        optional_limit: float | None = None,
-    ) -> None:
-        self._jobs = jobs
-        self._time_limit = time_limit
-        self._optional_limit = optional_limit or time_limit
-        self._inbox: Inbox = queue.SimpleQueue()
-        self._seats: dict[Worker, _Seat] = {}
-        self._batches: deque[deque[Check]] = deque()
-        self._scratch = tempfile.TemporaryDirectory(prefix="olive-", ignore_cleanup_errors=True)
-        self._spawn: Callable[[], Worker] = lambda: Worker(
-            root, Path(self._scratch.name), options, time_limit, self._inbox
-        )
+    def __init__(self, suite: Suite, options: Sequence[str], jobs: int, time_limit: float) -> None:
+        super().__init__()
+        self._job = [str(suite.root), suite.checks, options, time_limit]
+        self._start_seconds = max(time_limit, _LEAST_START_SECONDS)
+        self._lock = threading.Lock()
+        self._closed = False
+        self._unstarted: deque[deque[Check]] = deque()
+        self._started: list[deque[Check]] = []
+        self._workers = [self._spawn() for _ in range(jobs)]
 
-    def __enter__(self) -> "Pool":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for worker in self._seats:
-            worker.stop()
-        self._scratch.cleanup()
+    def __exit__(self, *details: Any) -> None:
+        with self._lock:
+            self._closed = True
+        super().__exit__(*details)
 
     def collect(self) -> tuple[list[Check], dict[str, str]]:
-        """Start the workers. Returns the checks, and why some files could not be collected."""
-        for _ in range(self._jobs):
-            self._seats[self._spawn()] = _Seat()
-        worker, reply = self._next_event()
-        listing = self._greet(worker, reply)
-        return [_collected(record) for record in listing["checks"]], listing["uncollected"]
+        """The checks, and why some files could not be collected."""
+        checks, uncollected = self._listing(self._workers[0])
+        return [Check.from_json(check) for check in checks], uncollected
 
-    def run(self, checks: Sequence[Check]) -> Iterator[Check]:
-        """The checks with their outcomes, as they finish."""
+    def run(self, checks: Sequence[Check], limit: Callable[[Check], float]) -> Iterator[Check]:
+        """The checks with their outcomes, as they finish. `limit` gives each one's seconds."""
         # A file stays with one worker if it can, since its checks share fixtures and caches.
-        batches = [deque(batch) for _, batch in groupby(checks, lambda c: c.file)]
+        files = [deque(batch) for _, batch in groupby(checks, lambda check: check.file)]
         # Optional checks share a long build, so they start first and are never split up.
-        self._batches.extend(sorted(batches, key=lambda batch: not batch[0].optional))
+        self._unstarted.extend(sorted(files, key=lambda batch: not batch[0].optional))
+        results: queue.SimpleQueue[Check | Exception] = queue.SimpleQueue()
+
+        def work(worker: _Worker) -> None:
+            batch: deque[Check] = deque()
+            try:
+                while self._listing(worker) and (step := self._next(batch)):
+                    check, following, batch = step
+                    result, alive = _attempt(worker, check, following, limit(check))
+                    results.put(result)
+                    worker = worker if alive else self._spawn()
+            except Exception as error:
+                results.put(error)
+
+        for worker in self._workers:
+            threading.Thread(target=work, args=(worker,), daemon=True).start()
         for _ in checks:
-            yield self._next_result()
+            if isinstance(result := results.get(), Exception):
+                raise result
+            yield result
 
-    def _next_result(self) -> Check:
-        while True:
-            while len(self._seats) < self._jobs:
-                self._seats[self._spawn()] = _Seat()
-            for worker, seat in self._seats.items():
-                if seat.ready and seat.running is None:
-                    self._assign(worker, seat)
-            worker, reply = self._next_event()
-            seat = self._seats[worker]
-            if seat.running is None:
-                self._greet(worker, reply)
-                continue
-            check = replace(seat.running, seconds=round(time.monotonic() - seat.since, 3))
-            seat.running = None
-            return self._abandon(worker, check) if reply is None else _finished(check, reply)
+    def _spawn(self) -> _Worker:
+        with self._lock:
+            if self._closed:
+                raise UndecidedError("the run has ended")
+            home = tempfile.TemporaryDirectory(prefix="olive-", ignore_cleanup_errors=True)
+            worker = _Worker(self.enter_context(home), self._job)
+            self.callback(worker.close)
+            return worker
 
-    def _assign(self, worker: Worker, seat: _Seat) -> None:
-        if not seat.waiting:
-            seat.waiting = self._batches.popleft() if self._batches else self._steal()
-        if seat.waiting:
-            seat.running, seat.since = seat.waiting.popleft(), time.monotonic()
-            worker.send([seat.running.id, seat.waiting[0].id if seat.waiting else None])
+    def _listing(self, worker: _Worker) -> Any:
+        worker.listing = worker.listing or worker.ask(None, self._start_seconds)
+        if worker.listing is None:
+            raise UndecidedError(f"pytest could not run the checks.\n{worker.stderr_tail()}")
+        return worker.listing
+
+    def _next(self, batch: deque[Check]) -> tuple[Check, str | None, deque[Check]] | None:
+        """A check, the id of the one that the same worker runs next, and the batch of both."""
+        with self._lock:
+            if not batch:
+                batch = self._unstarted.popleft() if self._unstarted else self._steal()
+                self._started.append(batch)
+            return (batch.popleft(), batch[0].id if batch else None, batch) if batch else None
 
     def _steal(self) -> deque[Check]:
-        """The back half of the longest queue. Never its head, which pytest has been promised."""
-        queues = (seat.waiting for seat in self._seats.values())
-        longest = max((each for each in queues if not any(c.optional for c in each)), key=len)
+        """The back half of the longest batch. Never its head, which pytest has been promised."""
+        batches = (batch for batch in self._started if not any(c.optional for c in batch))
+        longest = max(batches, key=len, default=deque[Check]())
         return deque(reversed([longest.pop() for _ in range(len(longest) // 2)]))
 
-    def _next_event(self) -> tuple[Worker, dict[str, Any] | None]:
-        """The next reply, or None from a worker that has died or run out of time."""
-        while True:
-            try:
-                worker, reply = self._inbox.get(timeout=0.1)
-                if worker in self._seats:
-                    return worker, reply
-            except queue.Empty:
-                pass
-            for worker, seat in self._seats.items():
-                if time.monotonic() - seat.since > self._allowance(seat):
-                    return worker, None
 
-    def _allowance(self, seat: _Seat) -> float:
-        if not seat.ready:
-            return max(self._time_limit, _LEAST_START_SECONDS)
-        return self._limit(seat.running) if seat.running else float("inf")
-
-    def _limit(self, check: Check) -> float:
-        return self._optional_limit if check.optional else self._time_limit
-
-    def _greet(self, worker: Worker, reply: dict[str, Any] | None) -> dict[str, Any]:
-        if reply is None:
-            raise UndecidedError(f"pytest could not run the checks.\n{worker.last_words()}")
-        self._seats[worker].ready = True
-        return reply
-
-    def _abandon(self, worker: Worker, check: Check) -> Check:
-        worker.stop()
-        waiting = self._seats.pop(worker).waiting
-        if waiting:
-            self._batches.appendleft(waiting)
-        if check.seconds >= self._limit(check):
-            details = f"it was stopped after {self._limit(check):g} s. Raise --time-limit."
-            return replace(check, outcome=Outcome.TIMED_OUT, details=details)
-        details = f"its process died.\n{worker.last_words()}"
-        return replace(check, outcome=Outcome.UNDECIDED, details=details)
-
-
-def _collected(record: dict[str, Any]) -> Check:
-    links = tuple(Link.from_json(link) for link in record["links"])
-    check = Check(record["id"], record["file"], record["line"], links)
-    if record["selected"]:
-        return check
-    return replace(check, outcome=Outcome.SKIPPED, details="it was deselected")
-
-
-def _finished(check: Check, reply: dict[str, Any]) -> Check:
-    return replace(
-        check,
-        outcome=Outcome(reply["outcome"] or Outcome.SKIPPED),
-        details=reply.get("details", ""),
-        notes=tuple(reply.get("notes", ())),
-        counts={label: Count(*count) for label, count in reply["counts"].items()},
-    )
+def _attempt(
+    worker: _Worker, check: Check, following: str | None, limit: float
+) -> tuple[Check, bool]:
+    """The check with its outcome, and whether the worker survived it."""
+    start = time.monotonic()
+    reply = worker.ask([check.id, following], limit)
+    seconds = time.monotonic() - start
+    if reply is not None:
+        check = Check.from_json(reply)
+    elif seconds >= limit:
+        details = f"it was stopped after {limit:g} s. Raise the time limit."
+        check = replace(check, outcome=CheckOutcome.TIMED_OUT, details=details)
+    else:
+        details = f"its process died.\n{worker.stderr_tail()}"
+        check = replace(check, outcome=CheckOutcome.UNDECIDED, details=details)
+    alive = reply is not None and seconds < limit
+    if not alive:
+        worker.close()
+    return replace(check, seconds=round(seconds, 3)), alive

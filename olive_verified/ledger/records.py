@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 TOOLS = ("sympy", "z3", "arb", "cvxpy", "hypothesis", "exact", "coq")
 
+NOT_ASKED_FOR = "optional:"
+"""An optional check that is skipped for a reason that begins so counts as not asked for."""
+
 SCALES = {"default": 1, "deep": 100}
 """How many times its stated number of cases a check runs, in each profile."""
 
@@ -40,7 +43,7 @@ class Role(StrEnum):
     NON_TRIVIALITY = "non-triviality"
 
 
-class Outcome(StrEnum):
+class CheckOutcome(StrEnum):
     """How a check ended. Only `passed` counts as evidence."""
 
     PASSED = "passed"
@@ -68,14 +71,8 @@ class Link:
     kind: Verdict | None = None
     tools: tuple[str, ...] = ()
     optional: bool = False
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> "Link":
-        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
-        kind = record["kind"] and Verdict(record["kind"])
-        return replace(
-            cls(**record), role=Role(record["role"]), kind=kind, tools=tuple(record["tools"])
-        )
+    reason: str | None = None
+    """What the failure of a false neighbour must say."""
 
 
 @dataclass(frozen=True)
@@ -86,12 +83,30 @@ class Check:
     file: str
     line: int
     links: tuple[Link, ...] = ()
-    outcome: Outcome = Outcome.NOT_RUN
+    outcome: CheckOutcome = CheckOutcome.NOT_RUN
     details: str = ""
     notes: tuple[str, ...] = ()
     """What the failure carried with it, such as the problem file of the failing case."""
     counts: dict[str, Count] = field(default_factory=dict)
     seconds: float = 0.0
+    seen: tuple[str, ...] = ()
+    """The tools that were seen to run."""
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Check":
+        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
+        links = (Link(**link) for link in record["links"])
+        return replace(
+            cls(**record),
+            links=tuple(
+                replace(k, role=Role(k.role), kind=k.kind and Verdict(k.kind), tools=tuple(k.tools))
+                for k in links
+            ),
+            outcome=CheckOutcome(record["outcome"]),
+            notes=tuple(record["notes"]),
+            counts={label: Count(*count) for label, count in record["counts"].items()},
+            seen=tuple(record["seen"]),
+        )
 
     @property
     def optional(self) -> bool:
@@ -110,4 +125,4 @@ class Check:
     @property
     def excused(self) -> bool:
         """Whether it is optional and nobody asked for it."""
-        return self.optional and self.outcome is Outcome.NOT_RUN
+        return self.optional and self.outcome is CheckOutcome.NOT_RUN

@@ -1,28 +1,35 @@
 """The rules of the ledger: from the outcomes of checks to the verdicts of claims."""
 
+import html
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from olive_verified.ledger.catalogue import Claim, with_foundations
-from olive_verified.ledger.isolation import checks_root
-from olive_verified.ledger.records import TOOLS, UNSETTLED, Check, Link, Outcome, Role, Verdict
+from olive_verified.ledger import phrases
+from olive_verified.ledger.catalogue import (
+    Claim,
+    Suite,
+    built_in_root,
+    load_suite,
+    with_foundations,
+)
+from olive_verified.ledger.records import TOOLS, UNSETTLED, Check, CheckOutcome, Link, Role, Verdict
 
 FORMAT = "olive.ledger/1"
 
 _STRONGEST_FIRST = list(Verdict)
 _SETBACKS = {
-    Outcome.FAILED: Verdict.FAILED,
-    Outcome.UNDECIDED: Verdict.UNDECIDED,
-    Outcome.TIMED_OUT: Verdict.UNDECIDED,
-    Outcome.SKIPPED: Verdict.NOT_RUN,
-    Outcome.NOT_RUN: Verdict.NOT_RUN,
+    CheckOutcome.FAILED: Verdict.FAILED,
+    CheckOutcome.UNDECIDED: Verdict.UNDECIDED,
+    CheckOutcome.TIMED_OUT: Verdict.UNDECIDED,
+    CheckOutcome.SKIPPED: Verdict.NOT_RUN,
+    CheckOutcome.NOT_RUN: Verdict.NOT_RUN,
 }
 
 
 @dataclass(frozen=True)
-class Part:
+class ClaimPart:
     """A piece of a claim: `required`, `supporting`, or `unchecked` and so without a verdict."""
 
     name: str
@@ -38,28 +45,33 @@ class Entry:
     claim: Claim
     verdict: Verdict
     reasons: tuple[str, ...]
-    parts: tuple[Part, ...]
+    parts: tuple[ClaimPart, ...]
     checks: tuple[Check, ...]
     """Each with only its links to this claim."""
+    not_rechecked: Verdict | None = None
+    """The stronger verdict that its optional checks would give. They did not run."""
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.claim.id}: {phrases.standing(self)}>"
 
     @property
     def checked_by(self) -> tuple[str, ...]:
-        """The tools that ran for this claim itself."""
-        unrun = (Outcome.SKIPPED, Outcome.NOT_RUN)
-        used = {tool for check in self.checks if check.outcome not in unrun for tool in check.tools}
-        return tuple(tool for tool in TOOLS if tool in used)
+        """The tools that were seen to run for this claim itself."""
+        return tuple(tool for tool in TOOLS if any(tool in check.seen for check in self.checks))
 
     def to_dict(self) -> dict[str, Any]:
         """One element of `claims` in `verify --json`."""
         claim = self.claim
         errata = [asdict(erratum) for erratum in claim.errata]
         gravest = next(iter(errata), None)
+        keys = ("kind", "severity", "witness", "correction")
         return {
             "id": claim.id,
             "verdict": self.verdict,
             "checked_by": list(self.checked_by),
             "rests_on": list(claim.rests_on),
-            "erratum": gravest and {key: gravest[key] for key in ("kind", "witness", "correction")},
+            "erratum": gravest and {key: gravest[key] for key in keys},
+            "not_rechecked": self.not_rechecked,
             "title": claim.title,
             "statement": claim.statement,
             "source": claim.source,
@@ -82,8 +94,25 @@ class Ledger:
     seed: int | None
     ids: tuple[str, ...] = ()
     """The claims that were asked for, unless all were."""
-    root: Path = field(default_factory=checks_root)
+    root: Path = field(default_factory=built_in_root)
     """The folder that the checks' files are relative to."""
+    suite: Suite = field(default_factory=load_suite)
+
+    def __repr__(self) -> str:
+        width = max(map(len, self.claims), default=0)
+        rows = (f"{name:{width}}  {phrases.standing(e)}" for name, e in self.claims.items())
+        return "\n".join([self.suite.title, *phrases.what_holds(self), *rows])
+
+    def _repr_html_(self) -> str:
+        def element(tag: str, *texts: str | None) -> str:
+            return "".join(f"<{tag}>{html.escape(text or '')}</{tag}>" for text in texts)
+
+        rows = [element("th", "Claim", "Verdict", "Erratum", "Title")]
+        for name, entry in self.claims.items():
+            claim = entry.claim
+            rows.append(element("td", name, phrases.standing(entry), claim.grade, claim.title))
+        opening = element("h3", self.suite.title) + element("p", *phrases.what_holds(self))
+        return f"{opening}<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
     def __getitem__(self, claim: str) -> Entry:
         return self.claims[claim]
@@ -91,7 +120,7 @@ class Ledger:
     @property
     def failed(self) -> bool:
         """Whether some check failed."""
-        return any(check.outcome is Outcome.FAILED for check in self.checks)
+        return any(check.outcome is CheckOutcome.FAILED for check in self.checks)
 
     @property
     def holds(self) -> bool:
@@ -99,7 +128,7 @@ class Ledger:
         return (
             bool(self.claims)
             and not self.uncollected
-            and all(check.outcome is Outcome.PASSED or check.excused for check in self.checks)
+            and all(check.outcome is CheckOutcome.PASSED or check.excused for check in self.checks)
             and all(entry.verdict not in UNSETTLED for entry in self.claims.values())
         )
 
@@ -108,6 +137,8 @@ class Ledger:
         return {
             "format": FORMAT,
             "holds": self.holds,
+            "title": self.suite.title,
+            "summary": phrases.what_holds(self),
             "profile": self.profile,
             "seed": self.seed,
             "claims": [entry.to_dict() for entry in self.claims.values()],
@@ -120,7 +151,24 @@ def judge(
     claims: Mapping[str, Claim], checks: Sequence[Check], lost: Mapping[str, str] | None = None
 ) -> dict[str, Entry]:
     """Each claim's verdict. `lost` gives, for some claims, an uncollected file that names them."""
-    alone = {name: _alone(claim, checks, (lost or {}).get(name)) for name, claim in claims.items()}
+    entries = _entries(claims, checks, lost or {})
+    unrun = (CheckOutcome.NOT_RUN, CheckOutcome.SKIPPED)
+    hoped = [
+        replace(check, outcome=CheckOutcome.PASSED)
+        if check.optional and check.outcome in unrun
+        else check
+        for check in checks
+    ]
+    for name, entry in _entries(claims, hoped, lost or {}).items():
+        if entry.verdict is not entries[name].verdict:
+            entries[name] = replace(entries[name], not_rechecked=entry.verdict)
+    return entries
+
+
+def _entries(
+    claims: Mapping[str, Claim], checks: Sequence[Check], lost: Mapping[str, str]
+) -> dict[str, Entry]:
+    alone = {name: _alone(claim, checks, lost.get(name)) for name, claim in claims.items()}
     entries = {}
     for name, entry in alone.items():
         beneath = [alone[other] for other in with_foundations(claims, entry.claim.rests_on)]
@@ -135,18 +183,18 @@ def judge(
 
 def _alone(claim: Claim, all_checks: Sequence[Check], lost_file: str | None) -> Entry:
     """The verdict from the claim's own checks."""
-    narrowed = (
+    checks = tuple(
         replace(check, links=tuple(link for link in check.links if link.claim == claim.id))
         for check in all_checks
+        if any(link.claim == claim.id for link in check.links)
     )
-    checks = tuple(check for check in narrowed if check.links)
     groups = {"required": claim.parts, "supporting": claim.supporting}
     parts = [
-        Part(name, text, role, _part_verdict(checks, name))
+        ClaimPart(name, text, role, _part_verdict(checks, name))
         for role, group in groups.items()
         for name, text in group.items()
     ]
-    parts += [Part(name, text, "unchecked", None) for name, text in claim.unchecked.items()]
+    parts += [ClaimPart(name, text, "unchecked", None) for name, text in claim.unchecked.items()]
 
     limits = [(verdict, f"{check.id}: {check.outcome}") for check, verdict in _setbacks(checks)]
     limits += [(Verdict.NOT_RUN, gap) for gap in _gaps(claim, checks)]
@@ -186,7 +234,9 @@ def _gaps(claim: Claim, checks: Sequence[Check]) -> Iterator[str]:
 def _setbacks(checks: Iterable[Check]) -> Iterator[tuple[Check, Verdict]]:
     """The checks that did not pass. An optional one matters only if it failed."""
     for check in checks:
-        if check.outcome is Outcome.FAILED or (check.outcome in _SETBACKS and not check.optional):
+        if check.outcome is CheckOutcome.FAILED or (
+            check.outcome in _SETBACKS and not check.optional
+        ):
             yield check, _SETBACKS[check.outcome]
 
 
@@ -210,7 +260,7 @@ def _best_evidence(checks: Sequence[Check], part: str | None) -> Verdict | None:
 
 
 def _passed(checks: Sequence[Check], role: Role) -> list[Link]:
-    passed = (check for check in checks if check.outcome is Outcome.PASSED)
+    passed = (check for check in checks if check.outcome is CheckOutcome.PASSED)
     return [link for check in passed for link in check.links if link.role is role]
 
 
@@ -226,6 +276,7 @@ def _check_json(check: Check) -> dict[str, Any]:
         "outcome": check.outcome,
         "optional": check.optional,
         "tools": [tool for tool in TOOLS if tool in check.tools],
+        "seen": [tool for tool in TOOLS if tool in check.seen],
         "roles": [{"role": k.role, "part": k.part, "kind": k.kind} for k in check.links],
         "counts": {label: count._asdict() for label, count in check.counts.items()},
         "details": check.details,

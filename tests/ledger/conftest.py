@@ -1,10 +1,11 @@
+import shutil
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from olive_verified.ledger import verification
+from olive_verified.ledger import verify
 
 PREAMBLE = """\
 import os, subprocess, sys, time
@@ -13,8 +14,11 @@ from hypothesis import given, note, settings, strategies as st
 from olive_verified.errors import UndecidedError
 from olive_verified.ledger.checks import *
 
+@pytest.fixture
+def accepted(): record_acceptance("exact")
+
 def proves(*targets):
-    return evidence(*targets, kind="proved", tools=["exact"])
+    return lambda test: evidence(*targets, kind="proved")(pytest.mark.usefixtures("accepted")(test))
 
 def samples(*targets):
     return evidence(*targets, kind="tested", tools=["hypothesis"])
@@ -24,9 +28,12 @@ def samples(*targets):
 
 @dataclass
 class Suite:
-    """A small ledger in a folder of its own, in place of the real one."""
+    """A small ledger in a folder of its own."""
 
     root: Path
+
+    def __post_init__(self):
+        self.write("suite.toml", 'format = "olive.suite/1"\ntitle = "Ours"\n')
 
     def write(self, name, text):
         path = self.root / name
@@ -49,21 +56,18 @@ class Suite:
             f"@false_neighbour(*{list(tables)})\ndef test_neighbour(): assert 1 + 1 != 3",
         )
 
-    def install(self, monkeypatch):
-        monkeypatch.setattr(verification, "CLAIMS", self.root / "claims")
-        monkeypatch.setattr(verification, "checks_root", lambda: self.root)
-        return self
+    def verify(self, *ids, **options):
+        return verify(*ids, suite=self.root, **options)
 
 
 @pytest.fixture
-def suite(tmp_path, monkeypatch):
-    return Suite(tmp_path / "suite").install(monkeypatch)
+def suite(tmp_path):
+    return Suite(tmp_path / "suite")
 
 
 @pytest.fixture(scope="module")
 def shared_suite(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        yield Suite(tmp_path_factory.mktemp("suite")).install(monkeypatch)
+    return Suite(tmp_path_factory.mktemp("suite"))
 
 
 @pytest.fixture(scope="session")
@@ -73,8 +77,20 @@ def markup():
 
 
 @pytest.fixture(scope="module")
-def varied(shared_suite, markup):
+def varied(shared_suite, markup, root):
     """A real run with each sort of verdict and erratum."""
+    shared_suite.write(
+        "suite.toml",
+        f"""
+        format = "olive.suite/1"
+        title = '{markup}'
+        main_claim = "theorem-1"
+        figures = "volumetric"
+        chapters = {{Paper = ["theorem-*"], Lemmas = ["lemma-*"]}}
+        texts_read = {{"*" = "We read the first arXiv version."}}
+        """,
+    )
+    shutil.copytree(root / "property_tests/volumetric", shared_suite.root / "volumetric")
     erratum = f"witness = '{markup}'\ncorrection = 'Mend {markup}'\n"
     shared_suite.claims(
         "bad",
@@ -91,7 +107,8 @@ def varied(shared_suite, markup):
                 kind = "typo"\naffects_main_theorem = false\nartefact = true\n{erratum}""",
             "theorem-1": f"""rests_on = ["lemma-1", "book"]
                 [theorem-1.errata.sign]
-                kind = "false-as-printed"\naffects_main_theorem = true\n{erratum}""",
+                kind = "false-as-printed"\nseverity = "edge-case"
+                affects_main_theorem = true\n{erratum}""",
         },
     )
     shared_suite.write("proofs/test_broken.py", "import absent")
@@ -121,4 +138,4 @@ def varied(shared_suite, markup):
         def test_unmarked(): pass
         """,
     )
-    return verification.verify(jobs=1)
+    return shared_suite.verify(jobs=1)

@@ -4,11 +4,13 @@ from importlib.resources import files
 import jsonschema
 import pytest
 
-from olive_verified.ledger.catalogue import ERRATUM_KINDS
-from olive_verified.ledger.records import SCALES, TOOLS, Outcome, Role, Verdict
+from olive_verified.ledger.catalogue import ERRATUM_KINDS, SEVERITIES
+from olive_verified.ledger.records import SCALES, TOOLS, CheckOutcome, Role, Verdict
 
 SCHEMA = json.loads((files("olive_verified") / "schemas/ledger-1.json").read_text("utf-8"))
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
+ADDED_LATER = {"title", "summary", "severity", "not_rechecked", "seen"}
+"""The first release's answers lack them, and still fit."""
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def test_every_key_that_is_written_is_required_and_typed(record):
     for keys, found in shapes.items():
         for key in keys:
             value = found.pop(key)
-            assert not VALIDATOR.is_valid(record), key
+            assert key in ADDED_LATER or not VALIDATOR.is_valid(record), key
             found[key] = -1.5
             assert not VALIDATOR.is_valid(record), key
             found[key] = value
@@ -50,7 +52,8 @@ def test_the_schema_has_the_ledgers_vocabulary():
     known = SCHEMA["$defs"]
     assert known["verdict"]["enum"] == list(Verdict)
     assert known["tools"]["items"]["enum"] == list(TOOLS)
-    assert known["check"]["properties"]["outcome"]["enum"] == list(Outcome)
+    assert known["check"]["properties"]["outcome"]["enum"] == list(CheckOutcome)
     assert known["role"]["properties"]["role"]["enum"] == list(Role)
     assert known["fault"]["properties"]["kind"]["enum"] == list(ERRATUM_KINDS)
+    assert known["fault"]["properties"]["severity"]["enum"] == [*SEVERITIES, None]
     assert SCHEMA["properties"]["profile"]["enum"] == list(SCALES)

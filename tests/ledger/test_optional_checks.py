@@ -24,6 +24,7 @@ def builds(suite, tmp_path):
         def built():
             open({str(log)!r}, "a").write("built ")
             time.sleep(5)
+            record_acceptance("coq")
         @evidence("it", kind="proved", tools=["coq"], optional=True)
         @pytest.mark.parametrize("n", range(8))
         def test_optional(built, n): pass
@@ -36,21 +37,22 @@ def builds(suite, tmp_path):
     return lambda: len(log.read_text().split())
 
 
-def test_without_the_flag_they_are_not_run(cli, builds):
-    done = cli("verify", "--jobs", 1)
+def test_without_the_flag_they_are_not_run(cli, suite, builds):
+    done = cli("verify", "--suite", suite.root, "--jobs", 1)
     assert (done.status, builds()) == (0, 0)
     assert "1 tested" in done.out
     assert "8 not-run" in done.out
     assert "Add --coq" in done.out
+    assert "not counted: the proofs in Coq would raise 1 verdict." in done.out
 
 
-def test_with_it_they_share_one_build_and_a_longer_limit(cli, builds, monkeypatch):
+def test_with_it_they_share_one_build_and_a_longer_limit(cli, suite, builds, monkeypatch):
     monkeypatch.setattr(coq, "why_unavailable", lambda: None)
     monkeypatch.setattr(verification, "TIME_LIMIT", 3)
-    done = cli("verify", "--coq", "--json", "--jobs", 2)
+    done = cli("verify", "--suite", suite.root, "--coq", "--json", "--jobs", 2)
     (claim,) = done.record["claims"]
     assert (done.status, builds()) == (0, 1)
-    assert (claim["verdict"], claim["checked_by"]) == ("proved", ["exact", "coq"])
+    assert (claim["verdict"], claim["checked_by"]) == ("proved", ["coq"])
 
 
 def test_plain_pytest_skips_them_unless_asked(suite, builds):

@@ -7,9 +7,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from olive_verified.ledger.catalogue import Claim, load_claims
-from olive_verified.ledger.report import ellipses, graph, shrinkage
+from olive_verified.ledger.catalogue import Claim, built_in_root, load_claims, suite_module
+from olive_verified.ledger.report import graph
 from olive_verified.ledger.report.layout import NODE_HEIGHT, NODE_WIDTH, lay_out
+
+ellipses = suite_module(built_in_root(), "property_tests.volumetric.ellipses")
+shrinkage = suite_module(built_in_root(), "property_tests.volumetric.shrinkage")
 
 
 def random_claims(seed):
@@ -31,7 +34,7 @@ def closure(edges):
 @pytest.mark.parametrize("seed", [None, 0, 1, 2], ids=["real", "0", "1", "2"])
 def test_the_pictures_show_all_that_rests_on_anything_and_no_more(seed):
     claims = load_claims() if seed is None else random_claims(seed)
-    layouts = [picture.layout for picture in graph.pictures(claims)]
+    layouts = [picture.layout for picture in graph.pictures(claims, "theorem-1")]
     drawn = [edge for layout in layouts for edge in layout.paths]
     assert len(drawn) == len(set(drawn))
     assert closure(drawn) == closure([(c.id, o) for c in claims.values() for o in c.rests_on])

@@ -112,7 +112,7 @@ def test_every_link_leads_to_one_place(page):
 
 
 def test_text_stays_text(page, markup):
-    for place in ("#claim-lemma-1 .parts", "#claim-theorem-1 .check ul", "#main-theorem"):
+    for place in ("h1", "#claim-lemma-1 .parts", "#claim-theorem-1 .check ul", "#main-theorem"):
         assert markup in page.words(place)
     assert f"ValueError: {markup}\\ud800" in page.words("#troubles")
     assert page.all("img") == []
@@ -135,7 +135,7 @@ def test_the_errata_are_fair(page):
     apart = [card.get_attribute("id") for card in page.all("#artefacts .erratum")]
     assert apart == ["erratum-lemma-1--prime"]
     shown, unshown = page.one("#erratum-theorem-1--sign"), page.one("#erratum-above--unshown")
-    assert "affects the main theorem" in shown.text
+    assert "edge-case false-as-printed bears on the main theorem" in shown.text
     assert "did not confirm" not in shown.text
     assert "main theorem not affected" in unshown.text
     assert "did not confirm" in unshown.text

@@ -8,17 +8,20 @@ def documented(suite, root):
     """The example of the manual."""
     page = (root / "docs/extending.md").read_text(encoding="utf-8")
     suite.write("claims/topic.toml", re.search(r"```toml\n(.*?)```", page, re.S)[1])
-    suite.write("property_tests/test_means.py", re.findall(r"```py\n(.*?)```", page, re.S)[-1])
+    suite.write(
+        "property_tests/test_means.py", re.search(r"```py\n(from hypothesis.*?)```", page, re.S)[1]
+    )
 
 
 @pytest.mark.usefixtures("documented")
-def test_json_has_the_promised_keys_and_progress_goes_to_stderr(cli):
-    done = cli("verify", "--json", "--jobs", 1)
+def test_json_has_the_promised_keys_and_progress_goes_to_stderr(cli, suite):
+    done = cli("verify", "--suite", suite.root, "--json", "--jobs", 1)
     assert done.status == 0
     assert "checked 3 of 3" in done.err
     keys = ("id", "verdict", "checked_by", "rests_on", "erratum")
     erratum = {
         "kind": "false-as-printed",
+        "severity": "slip",
         "witness": "x = y = -1 gives -1 < 1.",
         "correction": "Ask for x, y ≥ 0.",
     }
@@ -29,8 +32,8 @@ def test_json_has_the_promised_keys_and_progress_goes_to_stderr(cli):
 
 
 @pytest.mark.usefixtures("documented")
-def test_one_claim_is_explained(cli):
-    done = cli("verify", "am-gm", "--jobs", 1)
+def test_one_claim_is_explained(cli, suite):
+    done = cli("verify", "--suite", suite.root, "am-gm", "--jobs", 1)
     assert done.status == 0
     for expected in (
         "with equality when x = y",
@@ -39,11 +42,10 @@ def test_one_claim_is_explained(cli):
         "property_tests/test_means.py:11 test_the_mean_is_larger: 1 passed",
         "of 50 cases: the numbers differ",
         "squares [cited]",
-        "sign [false-as-printed]: does not affect the main theorem",
-        "the paper's first arXiv version",
+        "sign [slip, false-as-printed]: a dropped sign",
     ):
         assert expected in done.out
-    assert re.search(r"^am-gm +tested +hypothesis, exact +false-as-printed", done.out, re.M)
+    assert re.search(r"^am-gm +tested +hypothesis, exact +slip", done.out, re.M)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_exit_status(cli, suite, ids, status, expected):
         def test_unknown(): raise UndecidedError("the solver gave up")
         """,
     )
-    done = cli("verify", *ids, "--jobs", 1)
+    done = cli("verify", "--suite", suite.root, *ids, "--jobs", 1)
     assert done.status == status
     assert expected in done.out
 
@@ -83,13 +85,13 @@ def test_exit_status(cli, suite, ids, status, expected):
         ("test_it.py", "def test_unmarked(): assert False", 1, "test_unmarked"),
         ("test_it.py", "def (", 3, "not collected: proofs/test_it.py"),
         ("conftest.py", "raise OSError('no way')", 3, "no way"),
-        ("test_it.py", '@proves("b")\ndef test_b(): pass', 2, "test_it.py:13: there is no claim"),
+        ("test_it.py", '@proves("b")\ndef test_b(): pass', 2, "test_it.py:16: there is no claim"),
     ],
 )
 def test_a_fault_outside_the_claims_is_no_success(cli, suite, name, text, status, expected):
     suite.claims(a="cited = true")
     suite.checks(f"proofs/{name}", text)
-    done = cli("verify", "--json", "--jobs", 1)
+    done = cli("verify", "--suite", suite.root, "--json", "--jobs", 1)
     assert done.status == status
     assert expected in done.err
 
@@ -106,7 +108,7 @@ def test_a_fault_outside_the_claims_is_no_success(cli, suite, name, text, status
 )
 def test_bad_usage(cli, suite, arguments, expected):
     suite.claims("lemma-1")
-    done = cli("verify", *arguments)
+    done = cli("verify", "--suite", suite.root, *arguments)
     assert (done.status, done.out) == (2, "")
     assert expected in done.err
 

@@ -7,11 +7,6 @@ import typer
 
 from olive_verified.cli import output
 
-EXAMPLES = [
-    *("adapters/adapter.js", "adapters/adapter.py", "crossing.json", "kiln.pomdp"),
-    *("noisy_lock.py", "points.csv", "pump.mdp"),
-]
-
 
 def test_the_help_cuts_no_summary_short(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
@@ -22,8 +17,10 @@ def test_the_help_cuts_no_summary_short(cli, monkeypatch):
 
 def test_the_examples_are_written_where_the_manual_expects_them(cli, root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert cli("examples", "--json").record == {"directory": "examples", "files": EXAMPLES}
-    for name in EXAMPLES:
+    record = cli("examples", "--json").record
+    assert record["directory"] == "examples"
+    assert {"adapters/adapter.js", "crossing.json", "suite/suite.toml"} < set(record["files"])
+    for name in record["files"]:
         assert (tmp_path / "examples" / name).read_bytes() == (
             root / "examples" / name
         ).read_bytes()
@@ -62,11 +59,11 @@ def test_check_writes_its_reports_after_the_reader_has_left(cli, root, tmp_path)
 @pytest.mark.usefixtures("nobody_reads")
 def test_verify_writes_its_report_after_the_reader_has_left(cli, tmp_path, monkeypatch):
     from olive_verified import ledger
-    from olive_verified.ledger import explanation, report
+    from olive_verified.ledger import report, text_report
 
     written = []
     monkeypatch.setattr(ledger, "verify", lambda *_, **__: "the ledger")
-    monkeypatch.setattr(explanation, "troubles", lambda _: ["a line"])
+    monkeypatch.setattr(text_report, "troubles", lambda _: ["a line"])
     monkeypatch.setattr(report, "write_report", lambda *given: written.append(given))
     assert cli("verify", "--report", tmp_path).status == 141
     assert written == [("the ledger", tmp_path)]

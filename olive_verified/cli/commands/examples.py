@@ -19,9 +19,9 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Write the manual's example problems and adapters."""
-    from olive_verified.ledger.isolation import checks_root
+    from olive_verified.ledger.catalogue import built_in_root
 
-    source = checks_root() / "examples"
+    source = built_in_root() / "examples"
     contents = {
         path.relative_to(source).as_posix(): path.read_bytes()
         for path in sorted(source.rglob("*"))

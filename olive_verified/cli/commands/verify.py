@@ -1,4 +1,4 @@
-"""`verify`: check the paper's claims."""
+"""`verify`: check the paper's claims, or another suite's."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +17,10 @@ def command(
     ids: Annotated[
         list[str] | None,
         typer.Argument(metavar="[ID]...", help="Claims to check and explain. Default: check all."),
+    ] = None,
+    suite: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Check the suite in this folder. `init` starts one."),
     ] = None,
     list_claims: Annotated[
         bool, typer.Option("--list", help="List the claims, and check nothing.")
@@ -43,11 +47,11 @@ def command(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check the paper's claims, and what they rest on."""
+    """Check the paper's claims or your own, and what they rest on."""
     from olive_verified.ledger import verify
     from olive_verified.ledger.coq import why_unavailable
-    from olive_verified.ledger.explanation import troubles
     from olive_verified.ledger.report import destination, write_report
+    from olive_verified.ledger.text_report import troubles
 
     ids = list(dict.fromkeys(ids or ()))
     if report is not None:
@@ -55,7 +59,7 @@ def command(
             raise InputError("--report", "needs verdicts, and --list checks nothing", "Drop one.")
         destination(report)
     if list_claims:
-        _list(ids, as_json)
+        _list(ids, suite, as_json)
         return
     no_coq = why_unavailable() if coq else None
     if no_coq:
@@ -63,6 +67,7 @@ def command(
     with progress("Checking", "checked") as advance:
         ledger = verify(
             ids,
+            suite=suite,
             profile=profile,
             seed=seed,
             jobs=jobs,
@@ -84,10 +89,10 @@ def command(
         raise typer.Exit(Exit.FAILED if ledger.failed else Exit.UNDECIDED)
 
 
-def _list(ids: list[str], as_json: bool) -> None:
+def _list(ids: list[str], suite: Path | None, as_json: bool) -> None:
     from olive_verified.ledger.catalogue import load_claims, with_foundations
 
-    catalogue = load_claims()
+    catalogue = load_claims(suite)
     claims = with_foundations(catalogue, ids or catalogue).values()
     rows = [(claim.id, claim.title, claim.source) for claim in claims]
     if as_json:
@@ -97,19 +102,21 @@ def _list(ids: list[str], as_json: bool) -> None:
 
 
 def _show(ledger: "Ledger", ids: list[str]) -> None:
-    from olive_verified.ledger.explanation import explain, summary
+    from olive_verified.ledger.text_report import explain, summary
 
     for name in ids:
         say("\n".join(explain(ledger, name)) + "\n")
-    rows = [
-        (
-            name,
-            entry.verdict,
-            ", ".join(entry.checked_by) or None,
-            entry.claim.errata[0].kind if entry.claim.errata else None,
-            entry.claim.title,
-        )
-        for name, entry in ledger.claims.items()
-    ]
-    table(("claim", "verdict", "checked by", "erratum", "title"), rows)
+    entries = ledger.claims.values()
+    columns: dict[str, list[str | None]] = {
+        "claim": list(ledger.claims),
+        "verdict": [entry.verdict for entry in entries],
+        "checked by": [", ".join(entry.checked_by) or None for entry in entries],
+        "erratum": [entry.claim.grade for entry in entries],
+        "not rechecked": [e.not_rechecked and f"({e.not_rechecked})" for e in entries],
+        "title": [entry.claim.title for entry in entries],
+    }
+    if not any(columns["not rechecked"]):
+        del columns["not rechecked"]
+    say(f"{ledger.suite.title}\n")
+    table(list(columns), zip(*columns.values(), strict=True))
     say("\n" + "\n".join(summary(ledger)))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from olive_verified.ledger.catalogue import Claim, with_foundations
 from olive_verified.ledger.report.layout import Layout, lay_out
-from olive_verified.ledger.wording import MAIN_THEOREM
 
 _LABEL_WIDTH = 18
 
@@ -20,12 +19,12 @@ class Picture:
     above: set[str]
 
 
-def pictures(claims: Mapping[str, Claim]) -> Iterator[Picture]:
-    """One for the main theorem, then one for each claim that nothing rests on."""
+def pictures(claims: Mapping[str, Claim], main: str | None) -> Iterator[Picture]:
+    """One for the `main` claim, then one for each claim that nothing rests on."""
     used = {other for claim in claims.values() for other in claim.rests_on}
-    heads = [name for name in claims if name not in used or name == MAIN_THEOREM]
+    heads = [name for name in claims if name not in used or name == main]
     drawn: set[str] = set()
-    for head in sorted(heads, key=lambda name: name != MAIN_THEOREM):
+    for head in sorted(heads, key=lambda name: name != main):
         fresh = [name for name in with_foundations(claims, [head]) if name not in drawn]
         edges = [(name, other) for name in fresh for other in _nearest(claims, name)]
         if edges:

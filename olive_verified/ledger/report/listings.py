@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from olive_verified.ledger.wording import CheckGroup
+from olive_verified.ledger.catalogue import BUILT_IN, built_in_root
+from olive_verified.ledger.phrases import CheckGroup
 
 Listing = list[tuple[int, str]]
 """Numbered lines."""
@@ -21,7 +22,8 @@ class Listings:
         """The test function, then what it uses from its file. Nothing if it is not at its line."""
         name = group.first.file
         if name not in self._files:
-            self._files[name] = _File(self._root / name)
+            root = built_in_root() if name.startswith(BUILT_IN) else self._root
+            self._files[name] = _File(root / name.removeprefix(BUILT_IN))
         file = self._files[name]
         for function in file.functions:
             listing = file.listing(function)

@@ -11,10 +11,10 @@ from pathlib import Path
 import jinja2
 
 from olive_verified import __version__
-from olive_verified.ledger import wording
-from olive_verified.ledger.catalogue import Claim, Erratum
-from olive_verified.ledger.records import UNSETTLED, Outcome, Role, Verdict
-from olive_verified.ledger.report import ellipses, graph, layout, shrinkage
+from olive_verified.ledger import phrases
+from olive_verified.ledger.catalogue import Claim, Erratum, Suite, built_in_root, suite_module
+from olive_verified.ledger.records import UNSETTLED, CheckOutcome, Role, Verdict
+from olive_verified.ledger.report import graph, layout
 from olive_verified.ledger.report.listings import Listings
 from olive_verified.ledger.verdicts import Entry, Ledger
 
@@ -27,13 +27,15 @@ class Finding:
 
     claim: Claim
     erratum: Erratum
-    witnesses: list[wording.CheckGroup]
+    witnesses: list[phrases.CheckGroup]
 
 
 def render(ledger: Ledger) -> str:
     """The whole page."""
+    suite = ledger.suite
+    folders = [_TEMPLATES, suite.root / suite.figures] if suite.figures else [_TEMPLATES]
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        loader=jinja2.FileSystemLoader(folders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -41,14 +43,13 @@ def render(ledger: Ledger) -> str:
     )
     environment.globals |= {
         "ledger": ledger,
-        "wording": wording,
+        "phrases": phrases,
         "listing": Listings(ledger.root).of,
         "label": graph.label,
         "node_size": (layout.NODE_WIDTH, layout.NODE_HEIGHT),
-        "radius": ellipses.RADIUS,
+        "plural": phrases.plural,
     }
-    chapters = wording.chapters(entry.claim for entry in ledger.claims.values())
-    claims = {name: ledger[name].claim for names in chapters.values() for name in names}
+    claims = {name: entry.claim for name, entry in ledger.claims.items()}
     counts = Counter(entry.verdict for entry in ledger.claims.values())
     script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(
@@ -56,16 +57,35 @@ def render(ledger: Ledger) -> str:
         style=(_TEMPLATES / "page.css").read_text(encoding="utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        chapters=chapters,
+        chapters=phrases.chapters(claims.values()),
         counts={verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
         unsettled=[name for name in claims if ledger[name].verdict in UNSETTLED],
-        troubles=[c for c in ledger.checks if c.outcome is not Outcome.PASSED and not c.excused],
+        troubles=[
+            c for c in ledger.checks if c.outcome is not CheckOutcome.PASSED and not c.excused
+        ],
         users={name: [c.id for c in claims.values() if name in c.rests_on] for name in claims},
         findings=[finding for name in claims for finding in _findings(ledger[name])],
-        pictures=list(graph.pictures(claims)),
-        chart=_attempt(shrinkage.chart),
-        shrinking=_attempt(ellipses.shrinking),
+        pictures=list(graph.pictures(claims, suite.main_claim)),
+        figures=_attempt(lambda: _figures(suite)),
+        command=_command(ledger),
     )
+
+
+def _figures(suite: Suite) -> dict[str, tuple[str, object]]:
+    """For each section of the suite's figures.html, its label and what it draws."""
+    if suite.figures is None:
+        return {}
+    sections = suite_module(suite.root, ".".join(Path(suite.figures, "figures").parts)).SECTIONS
+    return {name: (label, _attempt(compute)) for name, (label, compute) in sections.items()}
+
+
+def _command(ledger: Ledger) -> str:
+    """What repeats the run. Another suite's folder is the reader's to find."""
+    words = ["olive-verified", "verify", *ledger.ids]
+    words += ["--suite", "DIR"] if ledger.root != built_in_root().resolve() else []
+    words += ["--coq"] if any("coq" in check.seen for check in ledger.checks) else []
+    words += ["--profile", ledger.profile] if ledger.profile != "default" else []
+    return " ".join(words if ledger.seed is None else [*words, "--seed", str(ledger.seed)])
 
 
 def _findings(entry: Entry) -> Iterator[Finding]:
@@ -75,7 +95,7 @@ def _findings(entry: Entry) -> Iterator[Finding]:
             for check in entry.checks
             if any(link.role is Role.WITNESS and link.part == erratum.name for link in check.links)
         )
-        yield Finding(entry.claim, erratum, wording.grouped(witnesses))
+        yield Finding(entry.claim, erratum, phrases.grouped(witnesses))
 
 
 def _attempt(figure: Callable[[], object]) -> object:

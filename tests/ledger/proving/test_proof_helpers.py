@@ -25,7 +25,7 @@ from olive_verified.ledger.proving import (
     prover,
     reals,
 )
-from olive_verified.ledger.tools import OBSERVED
+from olive_verified.ledger.tools import observing
 
 x, y, t = reals("x y t")
 TINY_BUT_POSITIVE = log(1 + Rational(1, 10**10)) - Rational(1, 10**11)
@@ -369,17 +369,15 @@ def test_with_evaluation_off_a_statement_is_judged_as_it_was_typed(false):
             false()
 
 
-def test_only_a_finished_proof_is_recorded(monkeypatch):
-    accepted = set()
-    monkeypatch.setattr(OBSERVED, "accepted", accepted)
-    with pytest.raises(RefutedError, match="is false"):
+def test_only_a_finished_proof_is_recorded():
+    with observing(proof=True) as observed, pytest.raises(RefutedError, match="is false"):
         increasing(-t, t, 0, 1)  # Its first two steps hold.
-    assert not accepted
+    assert not observed.accepted
     for tool, proof in {
         "sympy": lambda: identity(x * (x + 1), x**2 + x),
         "arb": lambda: prove(chain(log(2), "<", 1)),
         "z3": lambda: prove(x**2 >= 0),
     }.items():
-        accepted.clear()
-        proof()
-        assert accepted == {tool}
+        with observing(proof=True) as observed:
+            proof()
+        assert observed.accepted == {tool}

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from olive_verified.ledger.records import UNSETTLED, Outcome, Verdict
+from olive_verified.ledger import phrases
+from olive_verified.ledger.phrases import GRADES, MEANINGS, grouped, outcomes
+from olive_verified.ledger.records import UNSETTLED, CheckOutcome, Verdict
 from olive_verified.ledger.verdicts import Entry, Ledger
-from olive_verified.ledger.wording import MEANINGS, grouped, outcomes, versions_read
 
 _WIDTH = 100
 
@@ -23,8 +24,11 @@ def explain(ledger: Ledger, name: str) -> Iterator[str]:
     yield _wrapped(f"Source: {claim.source}", 2)
     yield f"  Verdict: {entry.verdict} ({MEANINGS[entry.verdict]})"
     yield from (_wrapped(f"because {reason}", 4) for reason in entry.reasons)
+    if entry.not_rechecked:
+        checks = phrases.optional_checks(ledger)
+        yield f"  Not rechecked in this run: {checks} would make it {entry.not_rechecked}."
     sections = {
-        "Errata": _errata(entry),
+        "Errata": _errata(entry, ledger.suite.main_claim is not None),
         "Parts": _parts(entry),
         "Rests on": (
             _wrapped(f"{other} [{ledger[other].verdict}]: {ledger[other].claim.title}", 4)
@@ -41,7 +45,7 @@ def troubles(ledger: Ledger) -> Iterator[str]:
     """Everything that did not pass, in full. Details are neither wrapped nor indented."""
     for file, reason in ledger.uncollected.items():
         yield f"=== not collected: {file}\n{reason}\n"
-    troubled = (c for c in ledger.checks if c.outcome is not Outcome.PASSED and not c.excused)
+    troubled = (c for c in ledger.checks if c.outcome is not CheckOutcome.PASSED and not c.excused)
     # One broken fixture is one trouble, however many checks it stops.
     for details, checks in groupby(troubled, lambda check: check.details):
         for check in checks:
@@ -51,7 +55,7 @@ def troubles(ledger: Ledger) -> Iterator[str]:
 
 
 def summary(ledger: Ledger) -> Iterator[str]:
-    """Why claims have no verdict, what the verdicts mean, and the totals."""
+    """Why claims have no verdict, what the words mean, the totals, and what holds."""
     for name, entry in ledger.claims.items():
         if entry.verdict in UNSETTLED:
             first, *others = entry.reasons
@@ -60,12 +64,18 @@ def summary(ledger: Ledger) -> Iterator[str]:
     for verdict in Verdict:
         if verdicts[verdict]:
             yield f"{verdicts[verdict]:>4} {verdict}: {MEANINGS[verdict]}"
-    if any(entry.claim.errata for entry in ledger.claims.values()):
-        yield "Verdicts are about the statements as corrected; `verify ID` shows the errata."
-    if any(check.excused and "coq" in check.tools for check in ledger.checks):
+    grades = {entry.claim.grade for entry in ledger.claims.values()}
+    yield from (f"     {grade}: {words}" for grade, words in GRADES.items() if grade in grades)
+    if raised := sum(entry.not_rechecked is not None for entry in ledger.claims.values()):
+        checks, count = phrases.optional_checks(ledger), phrases.plural(raised, "verdict")
+        yield f"Not rechecked in this run, and not counted: {checks} would raise {count}."
+    in_coq = [check for check in ledger.checks if check.optional and "coq" in check.tools]
+    if in_coq and all(check.excused for check in in_coq):
         yield "The proofs in Coq are optional, and did not run. Add --coq to check them."
     repeat = f" Repeat with --profile {ledger.profile} --seed {ledger.seed}."
     yield f"Checks: {outcomes(ledger.checks) or 'none'}.{'' if ledger.seed is None else repeat}"
+    yield ""
+    yield from (_wrapped(sentence, 0, hanging=0) for sentence in phrases.what_holds(ledger))
 
 
 def _parts(entry: Entry) -> Iterator[str]:
@@ -81,15 +91,20 @@ def _checks(entry: Entry) -> Iterator[str]:
         yield from (_wrapped(line, 6) for line in (group.purpose, *group.counts))
 
 
-def _errata(entry: Entry) -> Iterator[str]:
+def _errata(entry: Entry, has_main_theorem: bool) -> Iterator[str]:
     for erratum in entry.claim.errata:
-        effect = "affects" if erratum.affects_main_theorem else "does not affect"
-        doubt = "; it may be an artefact of our copy of the text" if erratum.artefact else ""
-        yield _wrapped(f"{erratum.name} [{erratum.kind}]: {effect} the main theorem{doubt}", 4)
+        labels = ", ".join(filter(None, (erratum.severity, erratum.kind)))
+        remarks = [GRADES[erratum.severity]] if erratum.severity else []
+        if erratum.affects_main_theorem:
+            remarks.append("it bears on the main theorem")
+        elif has_main_theorem:
+            remarks.append("it does not affect the main theorem")
+        if erratum.artefact:
+            remarks.append("it may be an artefact of our copy of the text")
+        yield _wrapped(f"{erratum.name} [{labels}]: {'; '.join(remarks)}".rstrip(": "), 4)
         yield _wrapped(f"Witness: {erratum.witness}", 6)
         yield _wrapped(f"Correction: {erratum.correction}", 6)
-    if entry.claim.errata:
-        yield from (_wrapped(text, 4, hanging=0) for text in versions_read([entry.claim.id]))
+    yield from (_wrapped(text, 4, hanging=0) for text in phrases.texts_read([entry.claim]))
 
 
 def _wrapped(text: str, indent: int, hanging: int = 2) -> str:

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from olive_verified.ledger import verify
-
 VERDICTS = {
     "true": "proved",
     "false": "failed",
@@ -23,6 +21,7 @@ VERDICTS = {
     "gave-up": "undecided",
     "crashed": "undecided",
     "exited": "undecided",
+    "plugin-crashed": "undecided",
     "bad-setup": "failed",
     "bad-teardown": "failed",
     "last": "proved",
@@ -75,6 +74,11 @@ def ledger(shared_suite):
         @proves("exited")
         def test_exited(): pytest.exit("enough", returncode=0)
         @pytest.fixture
+        def broken_plugin(monkeypatch):
+            monkeypatch.setattr("olive_verified.ledger.rules.observing", None)
+        @proves("plugin-crashed")
+        def test_plugin_crashed(broken_plugin): pass
+        @pytest.fixture
         def early(): raise OSError
         @proves("bad-setup")
         def test_setup(early): pass
@@ -88,6 +92,8 @@ def ledger(shared_suite):
         def test_optional(): assert False
         @proves("last")
         def test_last(): pass
+        @evidence("true", kind="proved", tools=["coq"], optional=True)
+        def test_lacks_a_library(): pytest.skip("optional: needs a library")
         def test_unmarked(): pass
         """,
     )
@@ -113,7 +119,7 @@ def ledger(shared_suite):
         def test_uncounted(b): pass
         """,
     )
-    return verify(jobs=2)
+    return shared_suite.verify(jobs=2)
 
 
 @pytest.mark.parametrize("name", VERDICTS)
@@ -148,6 +154,8 @@ def test_unmarked_checks_and_uncollected_files_are_reported(ledger):
     assert "No module named 'absent'" in record["uncollected"]["proofs/test_broken.py"]
 
 
-def test_an_optional_check_runs_on_request(ledger):
+def test_an_optional_check_runs_on_request(ledger, shared_suite):
     assert ledger["last"].checked_by == ("exact",)
-    assert verify("last", optional=["coq"], jobs=1)["last"].verdict == "failed"
+    asked = shared_suite.verify(["last", "true"], optional=["coq"], jobs=1)
+    assert asked["last"].verdict == "failed"
+    assert [check.excused for check in asked["true"].checks if check.optional] == [True]

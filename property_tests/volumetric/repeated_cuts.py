@@ -7,7 +7,7 @@ import olive_verified as ov
 from olive_verified.arrays import Array
 
 
-def stubborn_problem(
+def repeated_cuts_problem(
     rng: np.random.Generator, dim: int, *, error: float, hidden: float, most: int
 ) -> ov.Problem:
     """Two levels. Each first action leads to its own distribution over `dim` states, which pay 1/2.

@@ -14,7 +14,8 @@ from olive_verified.algebra import BALLS
 from olive_verified.arrays import Array
 from olive_verified.bellman import Factorization, factorizations
 from olive_verified.geometry import Ellipsoid, exact, mvee_of_cut
-from olive_verified.ledger.volumetric.watching import WatchedCut
+
+from .watching import WatchedCut
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 import pytest
 
-from olive_verified.ledger.catalogue import Claim, Erratum
-from olive_verified.ledger.records import Check, Link, Outcome, Role, Verdict
-from olive_verified.ledger.verdicts import judge
+from olive_verified.ledger.catalogue import Claim, Erratum, Suite
+from olive_verified.ledger.records import Check, CheckOutcome, Link, Role, Verdict
+from olive_verified.ledger.verdicts import Ledger, judge
 
 
 def claim(name="a", **keys):
@@ -15,7 +15,8 @@ def check(target, what, outcome="passed", tool="exact", optional=False):
     is_kind = what in ("proved", "certified", "tested")
     role, kind = (Role.EVIDENCE, Verdict(what)) if is_kind else (Role(what), None)
     link = Link(name, part or None, role, kind, (tool,), optional)
-    return Check(f"{target} {what}", "test_it.py", 1, (link,), Outcome(outcome))
+    seen = () if outcome in ("skipped", "not-run") else (tool,)
+    return Check(f"{target} {what}", "test_it.py", 1, (link,), CheckOutcome(outcome), seen=seen)
 
 
 def entry(claims, *checks):
@@ -115,7 +116,12 @@ def test_an_erratum_needs_its_witness(kind, unwitnessed):
     assert entry(claims, check("a", "proved")).verdict == unwitnessed
     found = entry(claims, check("a", "proved"), check("a/x", "witness"))
     assert found.verdict == "proved"
-    assert found.to_dict()["erratum"] == {"kind": kind, "witness": "w", "correction": "c"}
+    assert found.to_dict()["erratum"] == {
+        "kind": kind,
+        "severity": None,
+        "witness": "w",
+        "correction": "c",
+    }
 
 
 @pytest.mark.parametrize(
@@ -126,3 +132,29 @@ def test_an_optional_check_counts_only_if_it_ran(outcome, verdict):
     found = entry([claim()], check("a", "tested"), coq)
     assert found.verdict == verdict
     assert ("coq" in found.checked_by) == (outcome != "not-run")
+    assert found.not_rechecked == ("proved" if outcome == "not-run" else None)
+
+
+def test_a_ledger_says_what_holds_and_counts_only_what_ran(markup, tmp_path):
+    def erratum(name, severity):
+        return Erratum(name, "typo", "w", "c", severity=severity)
+
+    claims = {
+        "a": Claim("a", markup, "", "", ("b",), errata=(erratum("x", "edge-case"),)),
+        "b": claim("b", errata=(erratum("y", "error"), erratum("z", "edge-case"))),
+    }
+    checks = [check(name, role) for name in claims for role in ("tested", "false-neighbour")]
+    checks += [check("a", "proved"), check("b", "proved", "not-run", "coq", optional=True)]
+    suite = Suite(tmp_path, claims, markup, main_claim="a")
+    ledger = Ledger(judge(claims, checks), tuple(checks), {}, "default", None, suite=suite)
+    assert repr(ledger).splitlines()[1:] == [
+        f"The main claim a (“{markup}”) is tested on generated instances; the proofs in Coq, "
+        "not rechecked in this run, would make it proved.",
+        "In all, 2 claims: 2 tested; every check that was asked for passed.",
+        "The printed text has 1 error (in b) and 2 edge cases; each verdict is about the "
+        "corrected statement.",
+        "a  tested (not rechecked: proved)",
+        "b  tested (not rechecked: proved)",
+    ]
+    assert "<img" not in ledger._repr_html_()
+    assert ledger._repr_html_().count("&lt;img") == 3

@@ -10,8 +10,11 @@ import numpy as np
 from olive_verified.arrays import Array
 from olive_verified.errors import OliveWarning
 from olive_verified.geometry import Ellipsoid
-from olive_verified.ledger.volumetric import Cut, replay, stubborn_problem, watched_run
 from olive_verified.running.result import Run
+
+from .lemma_10 import Cut, replay
+from .repeated_cuts import repeated_cuts_problem
+from .watching import watched_run
 
 RADIUS = 100
 """Of the circle in each panel."""
@@ -61,12 +64,13 @@ class Shrinking:
     broken: list[str]
     phi: float = float(_PHI)
     episodes: int = _EPISODES
+    radius: int = RADIUS
 
 
 def shrinking() -> Shrinking:
     """Run OLIVE, and certify each round's ellipse."""
     rng = np.random.default_rng(_SEED)
-    problem = stubborn_problem(rng, 2, error=_ERROR, hidden=0.9 * _PHI, most=5)
+    problem = repeated_cuts_problem(rng, 2, error=_ERROR, hidden=0.9 * _PHI, most=5)
     sizes = dict.fromkeys(("n_est", "n_eval", "n"), _EPISODES)
     with warnings.catch_warnings(action="ignore", category=OliveWarning):
         run, eliminations = watched_run(

@@ -12,8 +12,7 @@ import time
 import pytest
 
 from olive_verified.errors import UndecidedError
-from olive_verified.ledger import verify
-from olive_verified.ledger.isolation import PACKAGE, checks_root
+from olive_verified.ledger.catalogue import PACKAGE, built_in_root
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses process groups and file locks")
 
@@ -70,9 +69,7 @@ def test_the_users_project_and_shell_have_no_say(suite, tmp_path, monkeypatch):
         import numpy
         from .helper import demand
         @proves("unsound")
-        def test_unsound():
-            open("litter", "w").close()
-            demand(False)
+        def test_unsound(): demand(False)
         @samples("sound")
         @given(st.integers())
         def test_sound(n): nontrivial("any", numpy.ones(1)[0])
@@ -102,7 +99,7 @@ def test_the_users_project_and_shell_have_no_say(suite, tmp_path, monkeypatch):
     }.items():
         monkeypatch.setenv(name, value)
 
-    ledger = verify(jobs=1)
+    ledger = suite.verify(jobs=1)
 
     assert (ledger["sound"].verdict, ledger["unsound"].verdict) == ("tested", "failed")
     assert ledger["sound"].checks[0].counts == {"any": (100, 100)}
@@ -111,6 +108,11 @@ def test_the_users_project_and_shell_have_no_say(suite, tmp_path, monkeypatch):
 
 
 def test_installed_plugins_and_hypothesis_variables_stay_out(suite, monkeypatch):
+    points = "[hypothesis]\n_ = users_plugin\n[pytest11]\nmine = users_plugin"
+    suite.write("users_plugin-1.dist-info/entry_points.txt", points)
+    suite.write("users_plugin-1.dist-info/METADATA", "Name: users_plugin\nVersion: 1")
+    suite.write("users_plugin.py", "")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(suite.root)])
     suite.claims("a")
     suite.checks(
         "proofs/test_it.py",
@@ -118,22 +120,24 @@ def test_installed_plugins_and_hypothesis_variables_stay_out(suite, monkeypatch)
         @proves("a")
         def test_it(pytestconfig):
             assert not pytestconfig.pluginmanager.list_plugin_distinfo()
-            assert not [name for name in os.environ if name.startswith("HYPOTHESIS")]
+            assert "HYPOTHESIS_NO_TRACEBACK_TRIM" not in os.environ
+            assert "users_plugin" not in sys.modules
         """,
     )
     monkeypatch.setenv("HYPOTHESIS_NO_TRACEBACK_TRIM", "1")
-    assert verify(jobs=1).holds
+    assert suite.verify(jobs=1).holds
 
 
 def test_the_checks_are_found_in_either_layout(tmp_path):
     package = tmp_path / "olive_verified"
     package.mkdir()
     with pytest.raises(UndecidedError, match="missing"):
-        checks_root(package)
-    (tmp_path / "pyproject.toml").touch()
-    assert checks_root(package) == tmp_path
+        built_in_root(package)
+    (tmp_path / "suite.toml").touch()
+    assert built_in_root(package) == tmp_path
     (package / "_checks").mkdir()
-    assert checks_root(package) == package / "_checks"
+    (package / "_checks/suite.toml").touch()
+    assert built_in_root(package) == package / "_checks"
 
 
 @pytest.mark.slow
@@ -158,7 +162,7 @@ def test_a_copy_laid_out_like_a_wheel_checks_itself(suite, tmp_path):
 @pytest.mark.slow
 def test_seeds_and_profiles(suite):
     def drawn(**options):
-        ledger = verify(jobs=1, **options)
+        ledger = suite.verify(jobs=1, **options)
         return ledger.seed, [label.split() for label in ledger["a"].checks[-1].counts]
 
     suite.claims("a")
@@ -191,7 +195,7 @@ def test_two_workers_share_one_file_and_keep_its_fixtures(suite, tmp_path):
             while len(list(MEETING.glob("*.pid"))) < 2: time.sleep(0.01)
         """,
     )
-    assert verify(jobs=2, time_limit=45).holds
+    assert suite.verify(jobs=2, time_limit=45).holds
 
 
 @posix
@@ -201,10 +205,29 @@ def test_a_check_past_the_limit_is_stopped_and_the_rest_still_run(suite, tmp_pat
     suite.claims("a", "b")
     later = '@proves("b")\ndef test_later(): pass'
     suite.checks("proofs/test_it.py", HANGS.format(lock=str(lock)) + later)
-    ledger = verify(jobs=1, time_limit=2)
+    ledger = suite.verify(jobs=1, time_limit=2)
     assert (ledger["a"].verdict, ledger["b"].verdict) == ("undecided", "proved")
     assert ledger["a"].checks[0].outcome == "timed-out"
     wait_until(lambda: is_free(lock))
+
+
+@pytest.mark.slow
+def test_a_hang_inside_compiled_code_is_timed_out(suite):
+    suite.claims("a")
+    suite.checks(
+        "test_it.py",
+        """
+        import flint, z3
+        @proves("a")
+        def test_pigeons():
+            holes, solver = z3.BitVecs(list(map(str, range(33))), 5), z3.Solver()
+            solver.check([a != b for i, a in enumerate(holes) for b in holes[:i]])
+        @proves("a")
+        def test_factors(): flint.fmpz((2**521 - 1) * (2**607 - 1)).factor()
+        """,
+    )
+    checks = suite.verify(jobs=2, time_limit=2).checks
+    assert [check.outcome for check in checks if "test_it" in check.file] == ["timed-out"] * 2
 
 
 @posix

@@ -16,7 +16,7 @@ SUPREMUM = math.exp(4 / 9) / 3
 
 
 @dataclass(frozen=True)
-class Point:
+class Bracket:
     """A certified bracket, rounded outward for print, and Todd's formula."""
 
     dimension: int
@@ -29,7 +29,7 @@ class Point:
 class Chart:
     """The certified points, and the formula's curve as (d, ratio)."""
 
-    points: list[Point]
+    points: list[Bracket]
     curve: list[tuple[float, float]]
     supremum: float = SUPREMUM
 
@@ -48,14 +48,14 @@ def chart() -> Chart:
     return Chart([_point(d) for d in DIMENSIONS], [(d, _formula(d)) for d in between])
 
 
-def _point(dimension: int) -> Point:
+def _point(dimension: int) -> Bracket:
     # β is irrational. The volume grows with it, so fractions on each side bracket its ratio.
     scale = 10**15
     below = math.isqrt(scale**2 // (9 * dimension))
     lower = mvee_of_slab(dimension, Fraction(below, scale)).ratio_lower
     upper = mvee_of_slab(dimension, Fraction(below + 1, scale)).ratio_upper
     last_digit = Decimal("1e-7")
-    return Point(
+    return Bracket(
         dimension,
         Decimal(lower).quantize(last_digit, ROUND_FLOOR),
         Decimal(upper).quantize(last_digit, ROUND_CEILING),

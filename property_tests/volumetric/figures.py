@@ -1,0 +1,6 @@
+"""The sections of figures.html, which ends the report: each one's label, and what computes it."""
+
+from .ellipses import shrinking
+from .shrinkage import chart
+
+SECTIONS = {"shrink": ("Factor", chart), "run": ("Run", shrinking)}
