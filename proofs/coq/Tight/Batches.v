@@ -29,7 +29,8 @@ Local Notation H := (horizon P).
 Local Notation K := (actions P).
 Local Notation N := (functions P).
 
-Lemma best_has_no_error g h : (g < N)%nat -> (h < H)%nat -> bellman_error P best (greedy P g) h = 0.
+Lemma best_has_no_error g h :
+  (g < N)%nat -> (h < H)%nat -> bellman_error P best (greedy P g) h = 0.
 Proof. intros member below. pose proof (proj2 is_valid g h member below). lra_abs. Qed.
 
 (** ** Line 1's batch *)
@@ -58,7 +59,8 @@ Definition good_evaluation (s : R) (f : nat) (data : batch P) : Prop :=
   forall h, (h < H)%nat -> own_error P data f h <= bellman_error P f (greedy P f) h + 3 * s.
 
 Lemma evaluation_risk n s f : 0 <= s -> (f < N)%nat ->
-  probability (draws n (episode P (follow P (greedy P f)))) (fun data => ~ good_evaluation s f data)
+  probability (draws n (episode P (follow P (greedy P f))))
+              (fun data => ~ good_evaluation s f data)
   <= (INR H + 1) * exp (- evaluations_exponent (INR n) s).
 Proof.
   intros accuracy member. destruct (evaluation_strays P f n s W member accuracy) as [total single].
@@ -100,7 +102,8 @@ Lemma exploration_risk n phi gamma (tested : nat -> Prop) g h :
   probability (draws n (episode P (deviate P (greedy P g) h)))
               (fun data => ~ good_exploration phi tested h data)
   <= 2 * exp (- best_eliminated_exponent (INR K) phi (INR n))
-     + sum N (fun f => indicator (tested f)) * exp (- wrong_survives_exponent (INR K) phi (INR n) gamma).
+     + sum N (fun f => indicator (tested f))
+       * exp (- wrong_survives_exponent (INR K) phi (INR n) gamma).
 Proof.
   intros separated guide below wrong. rewrite <- sum_scale_r.
   pose proof (is_law_draws _ n (exploring_is_law P g h W guide)) as L.
@@ -108,7 +111,8 @@ Proof.
   - pose proof (fun sign direction =>
       best_strays P best g h n phi sign W (proj1 is_valid) guide below (proj1 separated) direction
                   (best_has_no_error g h guide below)) as tail.
-    rewrite double. eapply Rle_trans, Rplus_le_compat, (tail _ downwards); [| apply (tail _ upwards)].
+    rewrite double.
+    eapply Rle_trans, Rplus_le_compat, (tail _ downwards); [| apply (tail _ upwards)].
     eapply Rle_trans, (probability_or _ _ _ L). apply (probability_le _ _ _ L); intros; lra_abs.
   - destruct (classic (tested f)) as [large | spared].
     + rewrite indicator_true, Rmult_1_l by assumption.

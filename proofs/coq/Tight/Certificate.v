@@ -5,7 +5,8 @@ From Olive Require Import Geometry.Constants Guarantees.Success Tight.Statements
 From Olive Require Import Tight.Volume Tight.Rounds Tight.Batches Tight.Success.
 
 Section Certificate.
-Variables (P : problem) (M : nat) (eps delta zeta : R) (th : thresholds) (n : sizes) (w : witnesses).
+Variables (P : problem) (M : nat) (eps delta zeta : R).
+Variables (th : thresholds) (n : sizes) (w : witnesses).
 
 Local Notation H := (INR (horizon P)).
 Local Notation K := (INR (actions P)).

@@ -24,7 +24,8 @@ Proof.
   intros ? ? ?. assert (0 <= slope * t <= slope * u) by nra.
   apply le_quotient; [lra |]. apply (Rmult_le_reg_r (base + slope * t)); [lra |].
   replace (t ^ 2 / _ * _ * _) with (t ^ 2 * (base + slope * u)) by (field; lra).
-  assert (t ^ 2 <= u ^ 2) by nra. assert (0 <= slope * t * (u * (u - t))) by (apply Rmult_le_pos; nra).
+  assert (t ^ 2 <= u ^ 2) by nra.
+  assert (0 <= slope * t * (u * (u - t))) by (apply Rmult_le_pos; nra).
   nra.
 Qed.
 

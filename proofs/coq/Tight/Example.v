@@ -1,4 +1,4 @@
-(** Constants that meet the obligations. They are generous, so that crude bounds on exp and ln do. *)
+(** Constants that meet the obligations. They are generous, so crude bounds on exp and ln do. *)
 
 From Coq Require Import Lra Lia.
 From Olive Require Import Tight.Volume Tight.Statements.
@@ -13,8 +13,10 @@ Qed.
 
 Local Ltac bound_exp_and_ln :=
   repeat match goal with
-  | |- context [exp (- ?x)] => generalize (tail_is_tiny x ltac:(lra)); generalize (exp (- x)); intros ? ?
-  | |- context [ln ?x] => generalize (ln_below_tangent x ltac:(lra)); generalize (ln x); intros ? ?
+  | |- context [exp (- ?x)] =>
+    generalize (tail_is_tiny x ltac:(lra)); generalize (exp (- x)); intros ? ?
+  | |- context [ln ?x] =>
+    generalize (ln_below_tangent x ltac:(lra)); generalize (ln x); intros ? ?
   end.
 
 Theorem obligations_can_be_met : tight_guarantee_is_satisfiable_statement.

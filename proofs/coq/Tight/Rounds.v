@@ -8,7 +8,8 @@ Section Rounds.
 Variables (P : problem) (gamma kappa : R).
 
 (** The error of [f] where round [r] explored. *)
-Definition error_in (r : round P) (f : nat) : R := bellman_error P f (greedy P (chosen r)) (level r).
+Definition error_in (r : round P) (f : nat) : R :=
+  bellman_error P f (greedy P (chosen r)) (level r).
 
 (** The round's own function has an error of at least κ. *)
 Definition productive (r : round P) : Prop :=
@@ -43,7 +44,8 @@ Proof.
 Qed.
 
 (** The class bound: no function is chosen twice. *)
-Theorem few_by_class rounds : gamma < kappa -> on_track rounds -> (length rounds <= functions P)%nat.
+Theorem few_by_class rounds :
+  gamma < kappa -> on_track rounds -> (length rounds <= functions P)%nat.
 Proof.
   intros progress track. rewrite <- (map_length chosen), <- (seq_length (functions P) 0).
   apply NoDup_incl_length.

@@ -14,7 +14,7 @@ Record witnesses := {
   cuts_per_level : nat
 }.
 
-(** What [certify] confirms: a, s and φ are in the argument's domain, and every slack is positive. *)
+(** What [certify] confirms: a, s > 0 and φ ≥ 0, and every slack is positive. *)
 Definition certified (H K M N : nat) (eps delta zeta : R)
                      (th : thresholds) (n : sizes) (w : witnesses) : Prop :=
   0 < value_accuracy w /\ 0 < evaluation_accuracy w /\ 0 <= keep_at th /\

@@ -25,11 +25,13 @@ Definition newly_exposed (past : list (round P)) (g h f : nat) : Prop :=
 Hypothesis few : forall rounds, on_track rounds -> (length rounds <= T)%nat.
 Hypotheses (eval_nonneg : 0 <= p_eval) (best_nonneg : 0 <= p_best) (wrong_nonneg : 0 <= p_wrong).
 Hypothesis values_fail :
-  probability (draws (est_size n) (start P)) (fun first => ~ good_values P best a first) <= p_values.
+  probability (draws (est_size n) (start P)) (fun first => ~ good_values P best a first)
+  <= p_values.
 Hypothesis evaluation_fails : forall f, (f < N)%nat ->
   probability (draws (eval_size n) (episode P (follow P (greedy P f))))
               (fun data => ~ good_evaluation P s f data) <= p_eval.
-Hypothesis exploration_fails : forall past g h, (0 < T)%nat -> (g < N)%nat -> (h < horizon P)%nat ->
+Hypothesis exploration_fails : forall past g h,
+  (0 < T)%nat -> (g < N)%nat -> (h < horizon P)%nat ->
   probability (draws (learn_size n) (episode P (deviate P (greedy P g) h)))
               (fun data => ~ good_exploration P best (keep_at th) (newly_exposed past g h) h data)
   <= p_best + count (newly_exposed past g h) * p_wrong.
@@ -87,7 +89,8 @@ Lemma exploration_succeeds first fuel spare past g data h :
   (length past + spare = T)%nat -> sound past -> on_track (Round g data h [] :: past) ->
   1 - risk spare past
   <= probability (bind (draws (learn_size n) (episode P (deviate P (greedy P g) h)))
-                       (fun more => loop P th n ru fuel first (Round g data h more :: past))) success.
+                       (fun more => loop P th n ru fuel first (Round g data h more :: past)))
+                 success.
 Proof.
   intros later counted is_sound track. pose proof (few _ track) as room. simpl in room.
   destruct spare as [| rest]; [lia |]. destruct (proj1 track) as (member & below & _).
@@ -111,7 +114,8 @@ Lemma rounds_succeed first fuel : good_values P best a first ->
   forall spare past, (spare < fuel)%nat -> (length past + spare = T)%nat -> sound past ->
   1 - (p_eval + risk spare past) <= succeeds fuel first past.
 Proof.
-  intros estimated. induction fuel as [| fuel IH]; intros spare past enough counted is_sound; [lia |].
+  intros estimated.
+  induction fuel as [| fuel IH]; intros spare past enough counted is_sound; [lia |].
   pose proof is_sound as (track & alive & hidden). pose proof (risk_nonneg spare past).
   cbn [loop]. destruct excluded_middle_informative as [some | none]; [| elim none; eauto].
   apply (pick_succeeds _ _ _ (proj1 obeys first past)); [now apply optimistic_exists | |].
@@ -139,7 +143,8 @@ Proof.
   intros enough.
   assert (all : count (unexposed []) = INR N).
   { rewrite <- Rmult_1_r, <- sum_const. apply sum_ext; intros. apply indicator_true; constructor. }
-  replace (_ + INR N * p_wrong) with (p_values + (p_eval + risk T [])) by (unfold risk; rewrite all; ring).
+  replace (_ + INR N * p_wrong) with (p_values + (p_eval + risk T []))
+    by (unfold risk; rewrite all; ring).
   apply union_step with (fine := good_values P best a); auto using loop_law.
   - apply is_law_draws, W.
   - pose proof (risk_nonneg T []). lra.

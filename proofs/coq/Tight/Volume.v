@@ -89,9 +89,11 @@ Qed.
 
 Lemma weight_range : 0 < weight <= 1.
 Proof.
-  destruct slab_is_thin as (? & ? & ?). split; [apply Rdiv_lt_0_compat; [apply Rdiv_lt_0_compat |]; lra |].
+  destruct slab_is_thin as (? & ? & ?).
+  split; [apply Rdiv_lt_0_compat; [apply Rdiv_lt_0_compat |]; lra |].
   enough (0 <= 1 - weight) by lra.
-  replace (1 - weight) with ((INR M - 1) / (INR M * (1 - beta ^ 2))) by (unfold weight; field; lra).
+  replace (1 - weight) with ((INR M - 1) / (INR M * (1 - beta ^ 2)))
+    by (unfold weight; field; lra).
   apply le_quotient; nra.
 Qed.
 
@@ -170,14 +172,16 @@ Proof.
   rewrite shrunk, form_stretch, form_scale.
   replace (dot M nu _) with (c * d)
     by (unfold d, dot; rewrite <- sum_scale; apply sum_ext; intros; ring).
-  apply Rle_trans with ((1 - weight) ^ M * det M A * (1 + weight / gamma ^ 2 * (kappa ^ 2 / (1 - weight)))).
+  apply Rle_trans
+    with ((1 - weight) ^ M * det M A * (1 + weight / gamma ^ 2 * (kappa ^ 2 / (1 - weight)))).
   - right. replace ((1 - weight) ^ M) with ((1 - weight) ^ S (M - 1)) by (f_equal; lia).
     rewrite <- (tech_pow_Rmult _ (M - 1)). set (power := (1 - weight) ^ (M - 1)).
     transitivity (power * det M A * (1 - weight + weight / beta ^ 2));
       [unfold weight | unfold beta]; field; lra.
   - apply Rmult_le_compat_l; [apply Rmult_le_pos; auto using pow_le, Rlt_le, det_pos |].
     apply Rplus_le_compat_l, Rmult_le_compat_l; [assumption |].
-    replace (_ - c ^ 2 * _) with (d ^ 2 * (2 - form M A xi) / (1 - weight)) by (unfold c; field; lra).
+    replace (_ - c ^ 2 * _) with (d ^ 2 * (2 - form M A xi) / (1 - weight))
+      by (unfold c; field; lra).
     apply Rmult_le_compat_r; [now apply Rlt_le, Rinv_0_lt_compat | nra].
 Qed.
 
