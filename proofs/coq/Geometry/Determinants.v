@@ -28,43 +28,59 @@ Fixpoint definite (n : nat) (A : matrix) : Prop :=
   match n with O => True | S m => 0 < A m m /\ definite m (schur m A) end.
 
 Lemma det_pos n : forall A, definite n A -> 0 < det n A.
-Proof. induction n; simpl; intros A H; [lra | apply Rmult_lt_0_compat; intuition]. Qed.
+Proof.
+  induction n; simpl; intros A H; [lra | apply Rmult_lt_0_compat; intuition].
+Qed.
 
 Lemma symmetric_add_square A k v : symmetric A -> symmetric (add_square A k v).
-Proof. intros H i j. unfold add_square. rewrite (H i j). ring. Qed.
+Proof.
+  intros H i j. unfold add_square. rewrite (H i j).
+  ring.
+Qed.
 
 Lemma symmetric_scale c A : symmetric A -> symmetric (scale c A).
 Proof. intros H i j. unfold scale. now rewrite (H i j). Qed.
 
 Lemma symmetric_identity : symmetric identity.
-Proof. intros i j. unfold identity. destruct (Nat.eq_dec i j), (Nat.eq_dec j i); congruence. Qed.
+Proof.
+  intros i j. unfold identity.
+  destruct (Nat.eq_dec i j), (Nat.eq_dec j i); congruence.
+Qed.
 
 (** * Quadratic forms *)
 
 Lemma form_scale n c A x : form n (scale c A) x = c * form n A x.
 Proof.
-  unfold form, scale. rewrite <- sum_scale. apply sum_ext; intros.
-  rewrite <- sum_scale. apply sum_ext; intros. ring.
+  unfold form, scale. rewrite <- sum_scale.
+  apply sum_ext; intros.
+  rewrite <- sum_scale. apply sum_ext; intros.
+  ring.
 Qed.
 
 Lemma form_stretch n A c x : form n A (fun i => c * x i) = c ^ 2 * form n A x.
 Proof.
-  rewrite <- form_scale. apply sum_ext; intros. apply sum_ext; intros. unfold scale. ring.
+  rewrite <- form_scale. apply sum_ext; intros.
+  apply sum_ext; intros. unfold scale.
+  ring.
 Qed.
 
 Lemma form_add_square n A k v x : form n (add_square A k v) x = form n A x + k * dot n v x ^ 2.
 Proof.
   replace (k * _) with (sum n (fun i => k * (v i * x i) * dot n v x))
     by (rewrite sum_scale_r, sum_scale; unfold dot; ring).
-  unfold form, dot. rewrite <- sum_plus. apply sum_ext; intros.
-  rewrite <- sum_scale, <- sum_plus. apply sum_ext; intros. unfold add_square. ring.
+  unfold form, dot. rewrite <- sum_plus.
+  apply sum_ext; intros.
+  rewrite <- sum_scale, <- sum_plus. apply sum_ext; intros.
+  unfold add_square. ring.
 Qed.
 
 Lemma form_identity n x : form n identity x = dot n x x.
 Proof.
-  apply sum_ext; intros i Hi. unfold identity. rewrite (sum_single _ _ i Hi).
+  apply sum_ext; intros i Hi. unfold identity.
+  rewrite (sum_single _ _ i Hi).
   - destruct (Nat.eq_dec i i); [ring | congruence].
-  - intros j _ Hj. destruct (Nat.eq_dec i j); [congruence | ring].
+  - intros j _ Hj.
+    destruct (Nat.eq_dec i j); [congruence | ring].
 Qed.
 
 Lemma complete_the_square n A x : symmetric A -> 0 < A n n ->
@@ -76,7 +92,8 @@ Proof.
     by (intros; rewrite (Hsym i n); ring).
   rewrite (sum_ext n (fun i => A n i * x n * x i) (fun i => x n * (A n i * x i)))
     by (intros; ring).
-  rewrite sum_scale. unfold dot. field. lra.
+  rewrite sum_scale. unfold dot. field.
+  lra.
 Qed.
 
 (** * Determinants *)
@@ -87,18 +104,23 @@ Proof.
               definite n A /\ det n A = 1) by now apply H.
   induction n; intros A HA; simpl; [easy |].
   destruct (IHn (schur n A)) as [Hdef ->].
-  - intros i j Hi Hj. unfold schur, add_square. rewrite (HA i j), (HA n i) by lia.
-    unfold identity at 2. destruct (Nat.eq_dec n i); [lia | ring].
-  - rewrite HA by lia. unfold identity. destruct (Nat.eq_dec n n); [intuition lra | congruence].
+  - intros i j Hi Hj. unfold schur, add_square.
+    rewrite (HA i j), (HA n i) by lia.
+    unfold identity at 2.
+    destruct (Nat.eq_dec n i); [lia | ring].
+  - rewrite HA by lia. unfold identity.
+    destruct (Nat.eq_dec n n); [intuition lra | congruence].
 Qed.
 
 Lemma det_scale n c : 0 < c -> forall A, definite n A ->
   definite n (scale c A) /\ det n (scale c A) = c ^ n * det n A.
 Proof.
-  intros Hc. induction n; simpl; [intuition ring | intros A [Hpivot Hrest]].
+  intros Hc.
+  induction n; simpl; [intuition ring | intros A [Hpivot Hrest]].
   replace (schur n (scale c A)) with (scale c (schur n A))
     by (extensionality i; extensionality j; unfold schur, add_square, scale; field; lra).
-  destruct (IHn _ Hrest) as [Hdef ->]. repeat split; auto; unfold scale; nra.
+  destruct (IHn _ Hrest) as [Hdef ->].
+  repeat split; auto; unfold scale; nra.
 Qed.
 
 (** Hadamard's inequality. *)
@@ -119,8 +141,10 @@ Lemma det_add_square n x : forall A k v, symmetric A -> definite n A -> 0 <= k -
   det n A * (1 + k * (2 * dot n v x - form n A x)) <= det n (add_square A k v).
 Proof.
   induction n; intros A k v Hsym Hdef Hk; [unfold dot, form; simpl; intuition lra |].
-  destruct Hdef as [Hpivot Hrest]. rewrite complete_the_square by assumption. cbn [det definite].
-  set (pivot := A n n + k * v n * v n). assert (Hnew : 0 < pivot) by (unfold pivot; nra).
+  destruct Hdef as [Hpivot Hrest]. rewrite complete_the_square by assumption.
+  cbn [det definite].
+  set (pivot := A n n + k * v n * v n).
+  assert (Hnew : 0 < pivot) by (unfold pivot; nra).
   (* Elimination turns an update of rank one into another. *)
   set (u := fun i => v i - v n / A n n * A n i). set (k' := k * A n n / pivot).
   replace (schur n (add_square A k v)) with (add_square (schur n A) k' u)

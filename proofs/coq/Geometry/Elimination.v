@@ -7,7 +7,8 @@ From Olive Require Export Common.Inequalities.
 Lemma pairs_filter {A} (related : A -> A -> Prop) keep l :
   ForallOrdPairs related l -> ForallOrdPairs related (filter keep l).
 Proof.
-  induction 1 as [|a l each]; simpl; [constructor|]. destruct (keep a); [constructor|]; trivial.
+  induction 1 as [|a l each]; simpl; [constructor|].
+  destruct (keep a); [constructor|]; trivial.
   exact (incl_Forall (incl_filter keep l) each).
 Qed.
 
@@ -40,17 +41,20 @@ Proof.
   set (gamma := 2 * phi + theta + eta) in *.
   assert (wide : 2 * phi <= gamma) by (unfold gamma; lra).
   assert (deep : forall t, 3 * sqrt (INR M) * gamma <= Rabs (dot M (nu (cut t)) (xi (cut t)))).
-  { intros t. destruct (pair t t) as [close _]. specialize (large _ (inside t)). lra_abs. }
+  { intros t. destruct (pair t t) as [close _].
+    specialize (large _ (inside t)). lra_abs. }
   assert (zeta_positive : 0 < zeta).
-  { pose proof (deep O). pose proof (proj2 (pair O O)). pose proof (root_at_least_one M rank).
+  { pose proof (deep O). pose proof (proj2 (pair O O)).
+    pose proof (root_at_least_one M rank).
     pose proof (cauchy_schwarz M (nu (cut O)) (xi (cut O))). nra. }
-  eapply Rle_trans; [| apply Rmax_r]. apply Rle_trans with (INR M * ln (zeta / gamma)).
+  eapply Rle_trans; [| apply Rmax_r].
+  apply Rle_trans with (INR M * ln (zeta / gamma)).
   - apply (cuts_are_few M T (fun t => nu (cut t)) (fun t => xi (cut t)));
       trivial; [lra | intros; apply pair |].
     intros s t order. destruct (pair s t) as [close _].
     assert (passed : Rabs (error (cut t) (cut s)) <= 2 * phi + theta)
       by (apply (pairs_nth _ _ _ small); fold T; lia).
-    unfold gamma; lra_abs.
+    unfold gamma. lra_abs.
   - apply Rmult_le_compat_l, ln_le; [apply pos_INR | apply Rdiv_lt_0_compat; lra |].
     apply Rmult_le_compat_l, Rinv_le_contravar; lra.
 Qed.
@@ -58,14 +62,18 @@ Qed.
 Lemma pairs_downwards (related : nat -> nat -> Prop) T :
   (forall s t, (s < t < T)%nat -> related t s) -> ForallOrdPairs related (rev (seq 0 T)).
 Proof.
-  induction T as [| T IH]; intros each; [constructor |]. rewrite seq_S, rev_unit. constructor.
-  - apply Forall_forall. intros s below%in_rev%in_seq. apply each; lia.
-  - apply IH. intros; apply each; lia.
+  induction T as [| T IH]; intros each; [constructor |].
+  rewrite seq_S, rev_unit. constructor.
+  - apply Forall_forall. intros s below%in_rev%in_seq.
+    apply each; lia.
+  - apply IH. intros.
+    apply each; lia.
 Qed.
 
 Lemma count_rev {A} (keep : A -> bool) l : length (filter keep (rev l)) = length (filter keep l).
 Proof.
-  induction l as [| a l IH]; [reflexivity |]. simpl. rewrite filter_app, app_length, IH. simpl.
+  induction l as [| a l IH]; [reflexivity |]. simpl.
+  rewrite filter_app, app_length, IH. simpl.
   destruct (keep a); simpl; lia.
 Qed.
 
@@ -80,9 +88,11 @@ Section AnyTable.
 
   Lemma valid_stays_alive f : (forall g h, Rabs (error f g h) <= theta) -> alive T f.
   Proof.
-    intros small s. induction s as [s IH] using lt_wf_ind. intros below.
+    intros small s. induction s as [s IH] using lt_wf_ind.
+    intros below.
     assert (so_far : alive s f) by (intros r ?; apply IH; lia).
-    specialize (accurate s f below so_far). specialize (small (chosen s) (level s)). lra_abs.
+    specialize (accurate s f below so_far). specialize (small (chosen s) (level s)).
+    lra_abs.
   Qed.
 
   Lemma level_is_seldom_chosen h M zeta eta (nu xi : F -> vector) :
@@ -100,7 +110,8 @@ Section AnyTable.
              (fun t => nu (chosen t)) (fun t => xi (chosen t)) M zeta phi theta eta);
       trivial; [lra | ..].
     - intros t s _ [_ ->%Nat.eqb_eq]%filter_In. apply factors.
-    - intros t [below%in_rev%in_seq here%Nat.eqb_eq]%filter_In. rewrite here. now apply large.
+    - intros t [below%in_rev%in_seq here%Nat.eqb_eq]%filter_In. rewrite here.
+      now apply large.
     - apply pairs_filter, pairs_downwards. intros s t [earlier below].
       assert (so_far : alive s (chosen t)) by (intros r ?; apply (allowed t); lia).
       pose proof (accurate s _ (Nat.lt_trans _ _ _ earlier below) so_far).

@@ -14,9 +14,11 @@ Proof.
   intros HM. apply le_INR in HM. simpl in HM.
   assert (0 < / INR M) by (apply Rinv_0_lt_compat; lra).
   assert (Hcompound : (1 + / INR M) ^ M <= exp 1).
-  { replace 1 with (INR M * / INR M) at 2 by (field; lra). apply compound_le_exp. lra. }
+  { replace 1 with (INR M * / INR M) at 2 by (field; lra).
+    apply compound_le_exp. lra. }
   assert ((INR M / (INR M + 1)) ^ M * (1 + / INR M) ^ M = 1).
-  { rewrite <- Rpow_mult_distr. replace (_ * _) with 1 by (field; lra). apply pow1. }
+  { rewrite <- Rpow_mult_distr.
+    replace (_ * _) with 1 by (field; lra). apply pow1. }
   assert (0 < (1 + / INR M) ^ M) by (apply pow_lt; lra).
   pose proof exp_one. nra.
 Qed.
@@ -49,15 +51,19 @@ Section Cut.
   Lemma cut_encloses A nu x :
     form M A x <= 1 -> Rabs (dot M nu x) <= gamma -> form M (cut A nu) x <= 1.
   Proof.
-    intros Hin Hslab. unfold cut. rewrite form_scale, form_add_square.
-    apply average_le; [assumption |]. rewrite Rmult_1_r. now apply pow_maj_Rabs.
+    intros Hin Hslab. unfold cut.
+    rewrite form_scale, form_add_square.
+    apply average_le; [assumption |]. rewrite Rmult_1_r.
+    now apply pow_maj_Rabs.
   Qed.
 
   Lemma cut_diagonal A nu c i :
     (i < M)%nat -> A i i <= c -> dot M nu nu <= gamma ^ 2 * c -> cut A nu i i <= c.
   Proof.
-    intros Hi HA Hnu. unfold cut, scale, add_square. rewrite (Rmult_assoc weight).
-    apply average_le; [assumption |]. eapply Rle_trans; [| exact Hnu].
+    intros Hi HA Hnu. unfold cut, scale, add_square.
+    rewrite (Rmult_assoc weight).
+    apply average_le; [assumption |].
+    eapply Rle_trans; [| exact Hnu].
     apply (term_le_sum M (fun i => nu i * nu i)); [assumption | intros; nra].
   Qed.
 
@@ -68,7 +74,8 @@ Section Cut.
   Proof.
     intros Hsym Hdef Hin Hlarge. set (d := dot M nu xi) in *.
     destruct (det_add_square M (fun i => d * xi i) A weight nu) as [Hdef' Hdet]; auto using Rlt_le.
-    destruct (det_scale M keep keep_pos _ Hdef') as [Hcut Hscale]. split; [exact Hcut |].
+    destruct (det_scale M keep keep_pos _ Hdef') as [Hcut Hscale].
+    split; [exact Hcut |].
     rewrite form_stretch in Hdet.
     replace (dot M nu _) with (d * dot M nu xi) in Hdet
       by (unfold dot; rewrite <- sum_scale; apply sum_ext; intros; ring).
@@ -76,7 +83,8 @@ Section Cut.
     assert (Hnine : 9 <= weight * (2 * (d * d) - d ^ 2 * form M A xi)).
     { replace 9 with (weight * (9 * INR M * gamma ^ 2)) by (unfold weight; field; lra).
       apply Rmult_le_compat_l; nra. }
-    pose proof (det_pos _ _ Hdef). pose proof (growth_factor M HM) as Hgrowth. fold keep in Hgrowth.
+    pose proof (det_pos _ _ Hdef). pose proof (growth_factor M HM) as Hgrowth.
+    fold keep in Hgrowth.
     assert (Hten : 10 * det M A <= det M (add_square A weight nu)) by nra.
     unfold cut. rewrite Hscale. nra.
   Qed.
@@ -134,10 +142,13 @@ End Cut.
 Lemma largest_exists (g : nat -> R) n :
   (1 <= n)%nat -> exists k, (k < n)%nat /\ forall i, (i < n)%nat -> g i <= g k.
 Proof.
-  induction 1 as [| n _ (k & Hk & Hmax)].
-  - exists O. split; [lia | intros i Hi]. replace i with O by lia. lra.
-  - destruct (Rle_dec (g n) (g k)); [exists k | exists n]; (split; [lia | intros i Hi]);
-      (destruct (Nat.eq_dec i n) as [-> | Hne]; [| assert (g i <= g k) by (apply Hmax; lia)]); lra.
+  induction 1 as [| n _ (k & below & top)].
+  - exists O. split; [lia |]. intros i first. replace i with O by lia. lra.
+  - assert (cases : forall i, (i < S n)%nat -> g i <= g k \/ i = n).
+    { intros i within. destruct (Nat.eq_dec i n); [now right |]. left. apply top. lia. }
+    destruct (Rle_dec (g n) (g k)).
+    + exists k. split; [lia |]. intros i [? | ->]%cases; lra.
+    + exists n. split; [lia |]. intros i [? | ->]%cases; lra.
 Qed.
 
 Theorem cuts_are_few (M T : nat) (nu xi : nat -> vector) (gamma zeta : R) :
@@ -153,7 +164,8 @@ Proof.
   destruct (largest_exists (fun t => norm M (xi t)) T HT) as (k & Hk & Hmax).
   set (radius := norm M (xi k)) in *.
   assert (Hgap : gamma <= norm M (nu k) * radius).
-  { pose proof (cauchy_schwarz M (nu k) (xi k)). specialize (Hlarge k Hk). unfold radius. nra. }
+  { pose proof (cauchy_schwarz M (nu k) (xi k)). specialize (Hlarge k Hk).
+    unfold radius. nra. }
   assert (Hradius : 0 < radius) by (pose proof (norm_nonneg M (nu k)); nra).
   assert (Hratio : 1 <= zeta / gamma).
   { specialize (Hnorms k k Hk Hk). fold radius in Hnorms.
@@ -161,9 +173,11 @@ Proof.
   set (start := / radius ^ 2).
   assert (Hstart : 0 < start) by now apply Rinv_0_lt_compat, pow_lt.
   assert (Hpowers : ((500 / 261) ^ 2) ^ T * start ^ M <= ((zeta / gamma) ^ 2 * start) ^ M).
-  { apply (determinants_compared M gamma HM Hgamma T nu xi); [| intros t Ht .. | assumption].
+  { apply (determinants_compared M gamma HM Hgamma T nu xi); [| intros t Ht ..
+    | assumption].
     - pose proof (pow_R1_Rle _ 2 Hratio). nra.
-    - replace 1 with (start * radius ^ 2) by (unfold start; field; lra). rewrite <- norm_square.
+    - replace 1 with (start * radius ^ 2) by (unfold start; field; lra).
+      rewrite <- norm_square.
       apply Rmult_le_compat_l, pow_incr; auto using Rlt_le, norm_nonneg.
     - replace (dot M _ _) with ((norm M (nu t) * radius) ^ 2 * start)
         by (rewrite <- norm_square; unfold start; field; lra).
@@ -172,9 +186,11 @@ Proof.
       apply Rmult_le_pos; apply norm_nonneg.
     - replace (9 * _ * _) with ((3 * sqrt (INR M) * gamma) ^ 2)
         by (rewrite !Rpow_mult_distr, pow2_sqrt by apply pos_INR; ring).
-      rewrite <- (pow2_abs (dot _ _ _)). apply pow_incr. split; [nra | auto]. }
+      rewrite <- (pow2_abs (dot _ _ _)). apply pow_incr.
+      split; [nra | auto]. }
   rewrite (Rpow_mult_distr _ start) in Hpowers.
   apply Rmult_le_reg_r in Hpowers; [| now apply pow_lt].
   rewrite <- (exp_ln (500 / 261)), <- (exp_ln (zeta / gamma)), !exp_power in Hpowers by lra.
-  apply Rnot_lt_le; intros Hmany. apply (Rle_not_lt _ _ Hpowers), exp_increasing. simpl. lra.
+  apply Rnot_lt_le; intros Hmany.
+  apply (Rle_not_lt _ _ Hpowers), exp_increasing. simpl. lra.
 Qed.

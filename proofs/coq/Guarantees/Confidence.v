@@ -9,14 +9,16 @@ Lemma confident {A} (d : law A) (good : A -> Prop) count tail delta :
   probability d (fun a => ~ good a) <= count * tail -> tail <= 2 / (2 * count / delta) ->
   1 - delta <= probability d good.
 Proof.
-  intros L some positive misses small; rewrite probability_not in misses by trivial.
-  assert (count * (2 / (2 * count / delta)) = delta) by (field; lra). nra.
+  intros L some positive misses small. rewrite probability_not in misses by trivial.
+  assert (count * (2 / (2 * count / delta)) = delta) by (field; lra).
+  nra.
 Qed.
 
 Lemma odds_of_confidence count delta :
   1 <= count -> 0 < delta < 1 -> 0 < 2 * count / delta /\ 0 < ln (2 * count / delta).
 Proof.
-  intros; assert (2 <= 2 * count / delta) by (apply le_quotient; lra).
+  intros.
+  assert (2 <= 2 * count / delta) by (apply le_quotient; lra).
   split; [|rewrite <- ln_1; apply ln_increasing]; lra.
 Qed.
 
@@ -32,7 +34,8 @@ Proof.
     replace (l * width ^ 2) with (2 * INR n * (width * sqrt (l / (2 * INR n))) ^ 2)
       by (rewrite Rpow_mult_distr, square; field; lra).
     apply Rmult_le_compat_l, pow_incr; nra.
-  - split; [lra|]. apply (Rmult_le_compat_r _ _ _ (pow2_ge_0 t)) in size.
+  - split; [lra|].
+    apply (Rmult_le_compat_r _ _ _ (pow2_ge_0 t)) in size.
     field_simplify in size; lra.
 Qed.
 
@@ -42,15 +45,18 @@ Lemma bernstein_suffices K l t (n : nat) : 1 <= K -> 0 < l -> (1 <= n)%nat ->
   0 <= t /\ l * (2 * (4 * K) + 2 * (2 * K + 1) * t / 3) <= INR n * t ^ 2.
 Proof.
   intros actions positive some%lt_0_INR [tolerance|[tolerance size]].
-  - set (u := 2 * K * l / INR n) in *. assert (0 <= u) by (apply le_quotient; nra).
+  - set (u := 2 * K * l / INR n) in *.
+    assert (0 <= u) by (apply le_quotient; nra).
     replace (8 * K * l / INR n) with (4 * u) in tolerance by (unfold u; field; lra).
-    pose proof (sqrt_pos (4 * u)); pose proof (sqrt_sqrt (4 * u) ltac:(lra)).
+    pose proof (sqrt_pos (4 * u)). pose proof (sqrt_sqrt (4 * u) ltac:(lra)).
     assert (0 <= t) by lra. split; trivial.
     apply Rle_trans with (l * (2 * K * (4 + t))); [apply Rmult_le_compat_l; nra|].
     replace (l * (2 * K * (4 + t))) with (INR n * (4 * u + u * t)) by (unfold u; field; lra).
     apply Rmult_le_compat_l; nra.
-  - split; [lra|]. apply Rle_trans with (l * (32 * K)); [apply Rmult_le_compat_l; nra|].
-    apply (Rmult_le_compat_r _ _ _ (pow2_ge_0 t)) in size. field_simplify in size; lra.
+  - split; [lra|].
+    apply Rle_trans with (l * (32 * K)); [apply Rmult_le_compat_l; nra|].
+    apply (Rmult_le_compat_r _ _ _ (pow2_ge_0 t)) in size.
+    field_simplify in size; lra.
 Qed.
 
 Section Confidence.
@@ -65,7 +71,8 @@ Theorem values_confidence : (1 <= functions P)%nat ->
   sqrt (l / (2 * INR n)) <= t \/ 0 < t /\ l / (2 * t ^ 2) <= INR n ->
   1 - delta <= probability (draws n (start P)) (values_within P t).
 Proof.
-  intros count%(le_INR 1) l enough. destruct (odds_of_confidence N delta) as [odds positive]; trivial.
+  intros count%(le_INR 1) l enough.
+  destruct (odds_of_confidence N delta) as [odds positive]; trivial.
   destruct (hoeffding_suffices 1 l t n) as [tolerance exponent]; trivial; [lra | lra |].
   apply (confident _ _ N (hoeffding_tail 1 t n)); try easy.
   - apply is_law_draws, W.

@@ -1,18 +1,9 @@
 (** How often Algorithm.v's estimates miss a tolerance [t]: the substance of Lemmas 4, 5 and 6. *)
 
-From Coq Require Import Lra Classical.
+From Coq Require Import Lra.
 From Olive Require Import Process.Algorithm Probability.Laws Process.Episodes.
 From Olive Require Import Probability.Hoeffding Probability.Bernstein.
-From Olive Require Export Probability.Tails.
-
-Lemma some_estimate_misses {A} (d : law A) count (error : nat -> A -> R) t tail :
-  is_law d -> (forall i, (i < count)%nat -> probability d (fun a => t < error i a) <= tail) ->
-  probability d (fun a => ~ forall i, (i < count)%nat -> error i a <= t) <= INR count * tail.
-Proof.
-  intros L each. eapply Rle_trans; [|exact (union_bound d count _ tail L each)].
-  apply (probability_le _ _ _ L); intros a (i & (? & ?)%imply_to_and)%not_all_ex_not.
-  exists i; split; [trivial | lra].
-Qed.
+From Olive Require Export Probability.Tails Probability.Stages.
 
 Section Deviations.
 Variable P : problem.
@@ -27,7 +18,8 @@ Theorem values_deviation n t : well_formed P -> (1 <= n)%nat -> 0 <= t ->
 Proof.
   intros W some tolerance. pose proof (start_is_law P W) as L.
   apply some_estimate_misses; [now apply is_law_draws|]; intros f member.
-  replace 1 with (1 - 0) by ring. apply hoeffding; trivial; [lra|].
+  replace 1 with (1 - 0) by ring.
+  apply hoeffding; trivial; [lra|].
   apply surely_all; intros x; now apply prediction_range.
 Qed.
 
@@ -60,24 +52,24 @@ Section OneFunction.
       Rabs (weighted_residual P f h e - bellman_error P f (greedy P g) h) <= 2 * INR K + 1).
   Proof.
     apply (surely_mono _ _ _ (residual_range P W _ B f h member below)); intros e range.
-    pose proof bellman_error_range; pose proof (actions_positive P W).
-    apply Rabs_le; unfold weighted_residual; destruct (_ =? _); nra.
+    pose proof bellman_error_range. pose proof (actions_positive P W).
+    apply Rabs_le. unfold weighted_residual. destruct (_ =? _); nra.
   Qed.
 
   (** The weight K is squared, but is met with probability 1/K only. *)
   Lemma weighted_second_moment :
     expect (exploring g h) (fun e => weighted_residual P f h e ^ 2) <= 4 * INR K.
   Proof.
-    pose proof (actions_positive P W).
+    pose proof (actions_positive P W). pose proof (pow2_ge_0 (INR K)).
+    assert (square : surely (exploring g h) (fun e => 0 <= residual P f h e ^ 2 <= 4)).
+    { intros e range%(residual_range P W _ B f h member below). nra. }
     replace (4 * INR K) with (4 * INR K ^ 2 * / INR K) by (field; lra).
     rewrite <- (match_probability P W f g h), <- expect_scal by trivial.
-    apply expect_le_surely; [now apply is_law_episode| |].
-    2:{ apply (bounded_range _ _ 0 (4 * INR K ^ 2)); intros e range%(residual_range P W _ B f h member below).
-        assert (0 <= residual P f h e ^ 2 <= 4) by nra. pose proof (pow2_ge_0 (INR K)).
-        unfold weighted_residual; destruct (_ =? _); nra. }
-    apply (surely_mono _ _ _ (residual_range P W _ B f h member below)); intros e range.
-    assert (residual P f h e ^ 2 <= 4) by nra. pose proof (pow2_ge_0 (INR K)).
-    unfold weighted_residual; destruct (_ =? _); nra.
+    unfold weighted_residual. apply expect_le_surely.
+    - now apply is_law_episode.
+    - intros e range%square. destruct (_ =? _); nra.
+    - apply (bounded_range _ _ 0 (4 * INR K ^ 2)).
+      intros e range%square. destruct (_ =? _); nra.
   Qed.
 End OneFunction.
 
@@ -99,6 +91,9 @@ Theorem weighted_errors_deviation n t g h :
   well_formed P -> (1 <= n)%nat -> 0 <= t -> (g < N)%nat -> (h < H)%nat ->
   probability (draws n (exploring g h)) (fun data => ~ weighted_errors_within P t g h data)
   <= INR N * bernstein_tail (2 * INR K + 2) (4 * INR K) t n.
-Proof. intros; apply weighted_errors_miss; trivial; lra. Qed.
+Proof.
+  intros.
+  apply weighted_errors_miss; trivial; lra.
+Qed.
 
 End Deviations.

@@ -4,13 +4,6 @@ From Coq Require Import Lra Lia.
 From Olive Require Import Process.Algorithm Process.Episodes Common.Sums.
 From Olive Require Export Geometry.Elimination.
 
-Lemma some_term_is_large n g c : INR n * c < sum n g -> exists i, (i < n)%nat /\ c <= g i.
-Proof.
-  induction n as [|n IH]; [simpl; lra|]. rewrite S_INR; cbn [sum]; intros large.
-  destruct (Rle_lt_dec c (g n)); [exists n; auto|].
-  destruct IH as (i & ? & ?); [lra | exists i; auto].
-Qed.
-
 Section Rounds.
 Variables (P : problem) (th : thresholds).
 Hypothesis W : well_formed P.
@@ -21,8 +14,10 @@ Local Notation N := (functions P).
 (** Line 11's "one is guaranteed to exist". *)
 Lemma suspect_exists data f : ~ stops P th data f -> exists h, suspect P th data f h.
 Proof.
-  unfold stops; intros goes_on. pose proof (horizon_positive P W).
-  apply some_term_is_large. replace (_ * _) with (stop_at th) by (field; lra). lra.
+  unfold stops. intros goes_on.
+  pose proof (horizon_positive P W).
+  apply some_term_is_large.
+  replace (_ * _) with (stop_at th) by (field; lra). lra.
 Qed.
 
 Section Optimism.
@@ -33,9 +28,10 @@ Section Optimism.
   Lemma suspect_is_wrong h :
     suspect P th data f h -> eps / (2 * INR (horizon P)) <= bellman_error P f (greedy P f) h.
   Proof.
-    intros [below large]. pose proof (horizon_positive P W). specialize (evaluated h below).
-    replace (stop_at th / _) with (eps / (2 * INR (horizon P)) + eps / (8 * INR (horizon P))) in large
-      by (rewrite threshold; field; lra).
+    intros [below large]. pose proof (horizon_positive P W).
+    specialize (evaluated h below).
+    replace (stop_at th / _) with (eps / (2 * INR (horizon P)) + eps / (8 * INR (horizon P)))
+      in large by (rewrite threshold; field; lra).
     lra_abs.
   Qed.
 
@@ -44,16 +40,17 @@ Section Optimism.
     optimistic P th first past f -> stops P th data f ->
     value P (greedy P best) - eps - INR (horizon P) * theta <= value P (greedy P f).
   Proof.
-    unfold stops; intros estimated [best_member small] alive [[member _] highest] stopped.
+    unfold stops. intros estimated [best_member small] alive [[member _] highest] stopped.
     pose proof (horizon_positive P W).
     assert (own : sum (horizon P) (bellman_error P f (greedy P f))
                   <= sum (horizon P) (own_error P data f) + eps / 8).
     { replace (eps / 8) with (INR (horizon P) * (eps / (8 * INR (horizon P)))) by (field; lra).
       rewrite <- sum_const, <- sum_plus; apply sum_le; intros h below.
-      specialize (evaluated h below); lra_abs. }
-    assert (rival : INR (horizon P) * - theta <= sum (horizon P) (bellman_error P best (greedy P best))).
+      specialize (evaluated h below). lra_abs. }
+    assert (rival : INR (horizon P) * - theta
+                    <= sum (horizon P) (bellman_error P best (greedy P best))).
     { rewrite <- sum_const; apply sum_le; intros h below.
-      specialize (small best h best_member below); lra_abs. }
+      specialize (small best h best_member below). lra_abs. }
     rewrite <- policy_loss in own, rival by assumption.
     pose proof (highest best alive). pose proof (estimated f member).
     pose proof (estimated best best_member). lra_abs.
@@ -78,9 +75,11 @@ Lemma valid_survives rounds best :
   run P th first rounds -> (forall r, In r rounds -> explored r) ->
   valid P theta best -> survives P th rounds best.
 Proof.
-  intros is_run accurate [member small]; split; [exact member|]. intros r inside.
+  intros is_run accurate [member small].
+  split; [exact member|]. intros r inside.
   destruct (run_in_range _ _ r is_run inside) as [known below].
-  specialize (small _ _ known below). specialize (accurate r inside best member). lra_abs.
+  specialize (small _ _ known below). specialize (accurate r inside best member).
+  lra_abs.
 Qed.
 
 (** The latest round's batch need not be accurate: so the round after the last allowed one is ruled
@@ -88,13 +87,16 @@ Qed.
 Lemma later_choices_pass rounds :
   run P th first rounds -> (forall r, In r (tl rounds) -> explored r) ->
   ForallOrdPairs (fun later r =>
-    Rabs (bellman_error P (chosen later) (greedy P (chosen r)) (level r)) <= 2 * phi + theta) rounds.
+    Rabs (bellman_error P (chosen later) (greedy P (chosen r)) (level r)) <= 2 * phi + theta)
+    rounds.
 Proof.
   induction rounds as [|last past IH]; [constructor|].
-  intros (earlier & [[member kept] _] & _) accurate; constructor.
+  intros (earlier & [[member kept] _] & _) accurate. constructor.
   - apply Forall_forall; intros r inside.
-    specialize (kept r inside). specialize (accurate r inside _ member). lra_abs.
-  - apply IH; [exact earlier|]. intros r inside; apply accurate. destruct past; [easy | now right].
+    specialize (kept r inside). specialize (accurate r inside _ member).
+    lra_abs.
+  - apply IH; [exact earlier|]. intros r inside.
+    apply accurate. destruct past; [easy | now right].
 Qed.
 
 Variables (M : nat) (zeta eta : R) (rounds : list (round P)).
@@ -124,20 +126,14 @@ Qed.
 Lemma count_by_level (l : list (round P)) n :
   (forall r, In r l -> (level r < n)%nat) ->
   INR (length l) = sum n (fun h => INR (length (at_level h l))).
-Proof.
-  induction l as [|r l IH]; intros below; [now rewrite sum_zero|].
-  rewrite (sum_ext _ _ (fun h => INR (length (at_level h l)) + if level r =? h then 1 else 0)).
-  - rewrite sum_plus, <- IH, (sum_single _ _ (level r)), Nat.eqb_refl; auto using in_eq, in_cons.
-    + apply S_INR.
-    + intros h _ other. destruct (Nat.eqb_spec (level r) h); congruence.
-  - intros h _; cbn [filter]. destruct (level r =? h); [apply S_INR | ring].
-Qed.
+Proof. apply count_by_key. Qed.
 
 Lemma few_rounds :
   (forall r, In r rounds -> productive r) ->
   INR (length rounds) * ln (500 / 261) <= INR (horizon P) * Rmax 0 (INR M * ln (zeta / (2 * phi))).
 Proof.
-  intros large. rewrite (count_by_level _ (horizon P)) by (intros; now apply (run_in_range first rounds)).
+  intros large.
+  rewrite (count_by_level _ (horizon P)) by (intros; now apply (run_in_range first rounds)).
   rewrite <- sum_scale_r, <- sum_const; apply sum_le; auto using few_rounds_at_level.
 Qed.
 

@@ -1,37 +1,11 @@
-(** What Coq proves, to be read beside the paper. Theorems.v proves each [NAME_statement] as [NAME].
+(** Theorems 1 and 4 and their lemmas, to be read beside the paper. Theorems.v proves each
+    [NAME_statement] as [NAME].
 
-    The words come from Basics.v, Definitions.v, Algorithm.v and the generated Constants.v. [INR]
-    turns a natural number into a real one. Where the paper speaks of f* or V*, a statement holds
-    for every valid function [best], and so for the best one. *)
+    The words come from Probability/Basics.v, Process/Definitions.v, Process/Algorithm.v and the
+    generated Constants.v. [INR] turns a natural number into a real one. Where the paper speaks of
+    f* or V*, a statement holds for every valid function [best], and so for the best one. *)
 
-From Olive Require Export Process.Algorithm Guarantees.Constants Geometry.Constants.
-
-(** * Geometry *)
-
-(** Equation 31. At d = 1 the power is 1, whatever the division by zero gives. *)
-Definition todd_ratio (d : nat) (beta : R) : R :=
-  sqrt (INR d) * beta * sqrt (INR d / (INR d - 1) * (1 - beta ^ 2)) ^ (d - 1).
-
-(** It rises with β, which Lemma 11's proof needs. *)
-Definition fact_3_monotone_statement : Prop := forall d beta wider,
-  (1 <= d)%nat -> 0 < beta < wider -> wider <= 1 / sqrt (INR d) ->
-  todd_ratio d beta < todd_ratio d wider.
-
-(** Its logarithm is what the Python package evaluates. *)
-Definition fact_3_computed_statement : Prop := forall d beta, (1 <= d)%nat -> 0 < beta < 1 ->
-  ln (todd_ratio d beta) = if d =? 1 then todd_log_ratio_1 beta else todd_log_ratio (INR d) beta.
-
-(** The paper has 0.6. *)
-Definition fact_4_statement : Prop := forall d beta,
-  (1 <= d)%nat -> 0 < beta <= 1 / (3 * sqrt (INR d)) -> todd_ratio d beta < 52 / 100.
-
-(** The volume argument of Lemmas 3 and 10, with the factor 261/500 for the paper's 3/5. *)
-Definition volume_bound_statement : Prop := forall (M T : nat) (nu xi : nat -> vector) gamma zeta,
-  (1 <= M)%nat -> (1 <= T)%nat -> 0 < gamma ->
-  (forall s t, (s < T)%nat -> (t < T)%nat -> norm M (nu s) * norm M (xi t) <= zeta) ->
-  (forall t, (t < T)%nat -> 3 * sqrt (INR M) * gamma <= Rabs (dot M (nu t) (xi t))) ->
-  (forall s t, (s < t < T)%nat -> Rabs (dot M (nu s) (xi t)) <= gamma) ->
-  INR T * ln (500 / 261) <= INR M * ln (zeta / gamma).
+From Olive Require Export Common.Rounding Probability.Tails Process.Algorithm Guarantees.Constants.
 
 (** * The main lemmas *)
 
@@ -72,38 +46,7 @@ Definition lemma_3_statement : Prop := forall M zeta phi,
 Definition lemma_10_statement : Prop := forall M zeta phi theta eta, 0 <= theta -> 0 <= eta ->
   learns_few_times M zeta phi theta eta (3 * sqrt (INR M) * (2 * phi + theta + eta) + eta).
 
-(** Lemma 10 for any process and class, finite or not; Lemma 3 is its case θ = η = 0. [error f g h]
-    is E(f, π_g, h). Round t takes [pick t] and [depth t], and gives each f an [estimate t f]. *)
-Definition lemma_10_in_general_statement : Prop :=
-  forall F (error : F -> F -> nat -> R) (estimate : nat -> F -> R) pick depth T phi theta,
-  let alive t f := forall s, (s < t)%nat -> Rabs (estimate s f) <= phi + theta in
-  (forall t f, (t < T)%nat -> alive t f ->
-     Rabs (estimate t f - error f (pick t) (depth t)) <= phi) ->
-  (forall f, (forall g h, Rabs (error f g h) <= theta) -> alive T f) /\
-  (forall h M zeta eta (nu xi : F -> vector),
-     (1 <= M)%nat -> 0 < phi -> 0 <= theta -> 0 <= eta ->
-     (forall t, (t < T)%nat -> alive t (pick t)) ->
-     (forall f g, Rabs (error f g h - dot M (nu g) (xi f)) <= eta /\
-                  norm M (nu g) * norm M (xi f) <= zeta) ->
-     (forall t, (t < T)%nat -> depth t = h ->
-        3 * sqrt (INR M) * (2 * phi + theta + eta) + eta <= Rabs (error (pick t) (pick t) h)) ->
-     INR (length (filter (fun t => depth t =? h) (seq 0 T))) * ln (500 / 261)
-     <= Rmax 0 (INR M * ln (zeta / (2 * phi)))).
-
 (** * Deviations *)
-
-Definition hoeffding_tail (width t : R) (n : nat) : R := 2 * exp (- (2 * INR n * t ^ 2 / width ^ 2)).
-Definition bernstein_tail (b v t : R) (n : nat) : R :=
-  2 * exp (- (INR n * t ^ 2 / (2 * v + 2 * b * t / 3))).
-
-Definition hoeffding_statement : Prop := forall A (d : law A) g lo hi t n,
-  is_law d -> (1 <= n)%nat -> lo < hi -> 0 <= t -> surely d (fun a => lo <= g a <= hi) ->
-  probability (draws n d) (fun s => t < Rabs (mean s g - expect d g)) <= hoeffding_tail (hi - lo) t n.
-
-Definition bernstein_statement : Prop := forall A (d : law A) g b v t n,
-  is_law d -> (1 <= n)%nat -> 0 < b -> 0 < v -> 0 <= t ->
-  surely d (fun a => Rabs (g a - expect d g) <= b) -> expect d (fun a => g a ^ 2) <= v ->
-  probability (draws n d) (fun s => t < Rabs (mean s g - expect d g)) <= bernstein_tail b v t n.
 
 (** Each lemma has two forms: a tolerance for any size, or a size for a given tolerance. *)
 Definition lemma_4_statement : Prop := forall P n delta t,
@@ -127,7 +70,8 @@ Definition lemma_6_statement : Prop := forall P n delta t,
                            (weighted_errors_within P t g h).
 
 (** Theorem 1's sample sizes pay for T rounds that learn and one that stops. *)
-Definition budget_statement : Prop := forall (H K M N : nat) eps delta zeta (est eval learn T : nat),
+Definition budget_statement : Prop :=
+  forall (H K M N : nat) eps delta zeta (est eval learn T : nat),
   (1 <= H)%nat -> (1 <= K)%nat -> (1 <= M)%nat -> (1 <= N)%nat ->
   0 < eps < 1 -> 0 < delta < 1 -> least_zeta (INR H) eps <= zeta ->
   n_est (INR N) eps delta <= INR est ->
@@ -145,9 +89,10 @@ Section Guarantees.
 Variables (P : problem) (M : nat) (eps zeta : R).
 Let H := INR (horizon P).
 
-(** The theorems' hypotheses. The paper omits the bound on ζ, and is false without one. *)
+(** The theorems' hypotheses. The paper omits the bound on ζ: read its ζ as max(ζ, ε/2H). *)
 Definition admissible (eta : R) : Prop :=
-  well_formed P /\ (1 <= M)%nat /\ 0 < eps < 1 /\ factorizes P M zeta eta /\ least_zeta H eps <= zeta.
+  well_formed P /\ (1 <= M)%nat /\ 0 < eps < 1 /\
+  factorizes P M zeta eta /\ least_zeta H eps <= zeta.
 
 Definition algorithm_1 : thresholds :=
   {| stop_at := stop_threshold eps; keep_at := phi H (INR M) eps |}.
@@ -192,7 +137,45 @@ Definition probably_succeeds (th : thresholds) (theta loss : R) : Prop :=
       value P (greedy P best) - loss <= value P (greedy P f) /\
       INR (length past) <= round_bound /\
       INR (episodes_used P n past)
-      <= INR (est_size n) + (round_bound + 1) * INR (eval_size n) + round_bound * INR (learn_size n)).
+      <= INR (est_size n) + (round_bound + 1) * INR (eval_size n)
+         + round_bound * INR (learn_size n)).
+
+(** The same in whole rounds: T = H⌊M ln(ζ/2φ) / ln(5/3)⌋, of which each level takes its share at
+    most. No valid function is eliminated on the way. *)
+Definition level_bound : nat := round_down (rounds_per_level H (INR M) eps zeta).
+Definition most_rounds : nat := horizon P * level_bound.
+Definition most_episodes (n : sizes) : nat :=
+  est_size n + (most_rounds + 1) * eval_size n + most_rounds * learn_size n.
+
+Definition probably_succeeds_in_whole_rounds (th : thresholds) (theta loss : R) : Prop :=
+  forall delta n ru fuel best,
+  0 < delta < 1 -> large_enough delta n -> lawful P th ru -> (most_rounds < fuel)%nat ->
+  valid P theta best ->
+  is_law (olive P th n ru fuel) /\
+  1 - delta <= probability (olive P th n ru fuel) (fun result =>
+    exists f past, result = Returns f past /\
+      (forall g, valid P theta g ->
+         survives P th past g /\ value P (greedy P g) - loss <= value P (greedy P f)) /\
+      (forall h, length (filter (fun r => level r =? h) past) <= level_bound)%nat /\
+      (length past <= most_rounds)%nat /\
+      (episodes_used P n past <= most_episodes n)%nat).
+
+(** The theorem's own batch sizes, and what its Õ stands for. *)
+Definition rounded_sizes (delta : R) : sizes :=
+  let K := INR (actions P) in let N := INR (functions P) in
+  {| est_size := round_up (n_est N eps delta);
+     eval_size := round_up (n_eval H (INR M) eps delta zeta);
+     learn_size := round_up (n_learn H K (INR M) N eps delta zeta) |}.
+
+Definition episode_order (delta : R) : R :=
+  let K := INR (actions P) in let N := INR (functions P) in
+  let L := ln (6 * H * sqrt (INR M) * zeta / eps) in
+  INR M ^ 2 * H ^ 3 * K / eps ^ 2 * L * ln (12 * N * H * INR M * L / delta).
+
+(** At those sizes, the bound on the episodes is of that order. *)
+Definition takes_few_episodes : Prop := forall delta, 0 < delta < 1 -> (1 <= functions P)%nat ->
+  large_enough delta (rounded_sizes delta) /\
+  INR (most_episodes (rounded_sizes delta)) <= 11000 * episode_order delta.
 End Guarantees.
 
 Definition theorem_1_on_runs_statement : Prop := forall P M eps zeta,
@@ -211,7 +194,17 @@ Definition theorem_4_statement : Prop := forall P M eps zeta theta eta,
   probably_succeeds P M eps zeta (algorithm_3 P M eps theta eta) theta
     (robust_loss (INR (horizon P)) (INR M) eps theta eta).
 
-(** * The hypotheses can be met *)
+(** The two theorems with all that the ledger says of them. *)
+Definition theorem_1_in_full_statement : Prop := forall P M eps zeta,
+  admissible P M eps zeta 0 ->
+  probably_succeeds_in_whole_rounds P M eps zeta (algorithm_1 P M eps) 0 eps /\
+  takes_few_episodes P M eps zeta.
 
+Definition theorem_4_in_full_statement : Prop := forall P M eps zeta theta eta,
+  admissible P M eps zeta eta -> 0 <= theta -> 0 <= eta ->
+  probably_succeeds_in_whole_rounds P M eps zeta (algorithm_3 P M eps theta eta) theta
+    (eps + 8 * INR (horizon P) * sqrt (INR M) * (theta + eta)) /\
+  takes_few_episodes P M eps zeta.
+
+(** The free choices can always be made. Examples/ meets the other hypotheses. *)
 Definition lawful_rule_statement : Prop := forall P th, exists ru, lawful P th ru.
-

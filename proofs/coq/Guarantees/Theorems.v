@@ -1,23 +1,9 @@
 (** Each statement of Statements.v, proved under its name. *)
 
 From Coq Require Import Lra.
-From Olive Require Import Geometry.Todd Geometry.Volume Guarantees.Budget Geometry.Elimination.
-From Olive Require Import Process.Episodes Guarantees.Runs Guarantees.Guarantees.
-From Olive Require Import Guarantees.Example.
-From Olive Require Import Probability.Hoeffding Probability.Bernstein Guarantees.Confidence.
+From Olive Require Import Process.Episodes Guarantees.Budget Guarantees.Confidence Guarantees.Runs.
+From Olive Require Import Guarantees.Guarantees Guarantees.Cost Guarantees.Choices.
 From Olive Require Export Guarantees.Statements.
-
-Theorem fact_3_monotone : fact_3_monotone_statement.
-Proof. exact todd_ratio_rises. Qed.
-
-Theorem fact_3_computed : fact_3_computed_statement.
-Proof. exact todd_ratio_computed. Qed.
-
-Theorem fact_4 : fact_4_statement.
-Proof. exact todd_ratio_small. Qed.
-
-Theorem volume_bound : volume_bound_statement.
-Proof. exact cuts_are_few. Qed.
 
 Theorem budget : budget_statement.
 Proof. exact delta_budget. Qed.
@@ -37,19 +23,6 @@ Proof. intros M zeta phi; apply learn_few_times; lra. Qed.
 Theorem lemma_10 : lemma_10_statement.
 Proof. intros M zeta phi theta eta ? ?; apply learn_few_times; lra. Qed.
 
-Theorem lemma_10_in_general : lemma_10_in_general_statement.
-Proof.
-  intros F error estimate pick depth T phi theta alive close.
-  exact (conj (valid_stays_alive _ _ _ _ _ _ _ _ close)
-              (level_is_seldom_chosen _ _ _ _ _ _ _ _ close)).
-Qed.
-
-Theorem hoeffding : hoeffding_statement.
-Proof. exact Hoeffding.hoeffding. Qed.
-
-Theorem bernstein : bernstein_statement.
-Proof. exact Bernstein.bernstein. Qed.
-
 Theorem lemma_4 : lemma_4_statement.
 Proof. exact values_confidence. Qed.
 
@@ -60,10 +33,16 @@ Theorem lemma_6 : lemma_6_statement.
 Proof. exact weighted_errors_confidence. Qed.
 
 Theorem theorem_1_on_runs : theorem_1_on_runs_statement.
-Proof. intros P M eps zeta given%setting_1. eapply on_runs; [exact given | apply exact_loss_covers]. Qed.
+Proof.
+  intros P M eps zeta given%setting_1.
+  eapply on_runs; [exact given | apply exact_loss_covers].
+Qed.
 
 Theorem theorem_4_on_runs : theorem_4_on_runs_statement.
-Proof. intros P M eps zeta theta eta ? ? ?. eapply on_runs; eauto using setting_3, loss_covers. Qed.
+Proof.
+  intros P M eps zeta theta eta given ? ?.
+  eapply on_runs; eauto using setting_3, loss_covers.
+Qed.
 
 Theorem theorem_1 : theorem_1_statement.
 Proof.
@@ -75,6 +54,21 @@ Theorem theorem_4 : theorem_4_statement.
 Proof.
   intros P M eps zeta theta eta given ? ?.
   eapply in_probability; eauto using setting_3, loss_covers. apply given.
+Qed.
+
+Theorem theorem_1_in_full : theorem_1_in_full_statement.
+Proof.
+  intros P M eps zeta given. split.
+  - eapply in_whole_rounds; [apply setting_1, given | apply exact_loss_covers | apply given].
+  - apply episodes_are_few; apply given.
+Qed.
+
+Theorem theorem_4_in_full : theorem_4_in_full_statement.
+Proof.
+  intros P M eps zeta theta eta given ? ?. split.
+  - change (eps + _) with (robust_loss (INR (horizon P)) (INR M) eps theta eta).
+    eapply in_whole_rounds; eauto using setting_3, loss_covers. apply given.
+  - apply episodes_are_few; apply given.
 Qed.
 
 Theorem lawful_rule : lawful_rule_statement.

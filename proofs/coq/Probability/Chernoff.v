@@ -10,8 +10,9 @@ Lemma convex_nonneg (f f' f'' : R -> R) :
 Proof.
   intros first second at_zero flat convex x.
   assert (slope : forall a b, a < b -> f' a <= f' b).
-  { intros a b below. destruct (MVT_cor2 f' f'' a b) as (c & ? & _); trivial.
-    specialize (convex c); nra. }
+  { intros a b below.
+    destruct (MVT_cor2 f' f'' a b) as (c & ? & _); trivial.
+    specialize (convex c). nra. }
   destruct (Rtotal_order x 0) as [negative|[->|positive]]; [|lra|].
   - destruct (MVT_cor2 f f' x 0) as (c & ? & _ & ?%slope); trivial; nra.
   - destruct (MVT_cor2 f f' 0 x) as (c & ? & ?%slope & _); trivial; nra.
@@ -32,43 +33,83 @@ Section Chernoff.
 
   Lemma total_mean s : 0 < INR (length s) -> total s = INR (length s) * (mean s g - expect d g).
   Proof.
-    intros positive; unfold mean; field_simplify; [clear positive | lra].
+    intros positive. unfold mean.
+    field_simplify; [clear positive | lra].
     induction s as [|a s IH]; [simpl; ring|].
-    cbn [length]; rewrite S_INR; simpl; rewrite IH; unfold centred; ring.
+    cbn [length].
+    rewrite S_INR. simpl.
+    rewrite IH. unfold centred. ring.
   Qed.
 
   (** Independence: the moment of a sum is the product of the moments. *)
   Lemma moment_of_total l psi n : exponential_moment l <= exp psi ->
     expect (draws n d) (fun s => exp (l * total s)) <= exp (INR n * psi).
   Proof.
-    intros one; induction n as [|n IH]; [cbn; rewrite Rmult_0_r, Rmult_0_l; lra|].
+    intros one. induction n as [|n IH].
+    { cbn. rewrite Rmult_0_r, Rmult_0_l. lra. }
     rewrite expect_draws_S, S_INR, Rmult_plus_distr_r, Rmult_1_l, exp_plus.
+    set (rest := expect (draws n d) (fun s => exp (l * total s))) in IH.
     assert (0 <= exponential_moment l).
-    { apply (expect_at_least _ _ _ L); [intros a _; left; apply exp_pos | unfold centred; boundedness]. }
-    rewrite (expect_ext _ _ (fun a => expect (draws n d) (fun s => exp (l * total s)) * exp (l * centred a))).
-    - rewrite expect_scal; fold (exponential_moment l). pose proof (exp_pos (INR n * psi)); nra.
-    - intros a; rewrite <- expect_scal_r; apply expect_ext; intros s; rewrite <- exp_plus; f_equal; simpl; ring.
+    { apply (expect_at_least _ _ _ L); [|unfold centred; boundedness].
+      intros a _. apply Rlt_le, exp_pos. }
+    rewrite (expect_ext _ _ (fun a => rest * exp (l * centred a))).
+    - rewrite expect_scal. fold (exponential_moment l).
+      pose proof (exp_pos (INR n * psi)). nra.
+    - intros a. unfold rest. rewrite <- expect_scal_r.
+      apply expect_ext. intros s.
+      rewrite <- exp_plus. f_equal. simpl.
+      ring.
   Qed.
 
   Lemma bounded_total n : bounded_on (draws n d) total.
   Proof.
-    assert (C : bounded_on d centred) by (unfold centred; boundedness). destruct C as [b C].
-    induction n as [|n [c IH]]; [apply (bounded_range _ _ 0 0); intros s <-; simpl; lra|].
-    exists (b + c); intros s (a & ?%C & rest & ?%IH & <-); simpl; split_Rabs; lra.
+    assert (one : bounded_on d centred) by (unfold centred; boundedness).
+    destruct one as [b one]. induction n as [|n [c IH]].
+    - apply (bounded_range _ _ 0 0). intros s <-. simpl.
+      lra.
+    - exists (b + c). intros s (a & first%one & rest & others%IH & <-).
+      simpl. split_Rabs; lra.
   Qed.
 
   (** Markov's inequality for that moment. *)
   Lemma one_tail l psi c n : exponential_moment l <= exp psi ->
     probability (draws n d) (fun s => c <= l * total s) <= exp (INR n * psi - c).
   Proof.
-    intros one; unfold Rminus; rewrite exp_plus.
+    intros one. unfold Rminus. rewrite exp_plus.
     apply Rle_trans with (expect (draws n d) (fun s => exp (l * total s) * exp (- c))).
-    - pose proof (bounded_total n). apply expect_le; [now apply is_law_draws| |boundedness]; intros s; rewrite <- exp_plus.
-      destruct (classic (c <= l * total s)).
-      + rewrite indicator_true, <- exp_0 by trivial; apply exp_le; lra.
-      + rewrite indicator_false by trivial; left; apply exp_pos.
-    - rewrite expect_scal_r; apply Rmult_le_compat_r; [left; apply exp_pos|].
+    - pose proof (bounded_total n).
+      apply expect_le; [now apply is_law_draws | | boundedness].
+      intros s.
+      rewrite <- exp_plus. destruct (classic (c <= l * total s)).
+      + rewrite indicator_true, <- exp_0 by trivial. apply exp_le.
+        lra.
+      + rewrite indicator_false by trivial. apply Rlt_le, exp_pos.
+    - rewrite expect_scal_r.
+      apply Rmult_le_compat_r; [apply Rlt_le, exp_pos|].
       now apply moment_of_total.
+  Qed.
+
+  (** The same for the mean, on the side to which [l] points. *)
+  Lemma mean_tail l psi c n : (1 <= n)%nat -> exponential_moment l <= exp psi ->
+    probability (draws n d) (fun s => c <= l * (mean s g - expect d g))
+    <= exp (- (INR n * (c - psi))).
+  Proof.
+    intros positive%lt_0_INR one.
+    replace (- (INR n * (c - psi))) with (INR n * psi - INR n * c) by ring.
+    eapply Rle_trans; [|exact (one_tail l psi _ n one)].
+    apply probability_le_surely; [now apply is_law_draws|].
+    intros s [size _]%(surely_draws d n _ L (surely_all d _ (fun _ => I))).
+    rewrite total_mean, size by now rewrite size. nra.
+  Qed.
+
+  Theorem chernoff_upper l psi t n : (1 <= n)%nat -> 0 <= l -> exponential_moment l <= exp psi ->
+    probability (draws n d) (fun s => t <= mean s g - expect d g)
+    <= exp (- (INR n * (l * t - psi))).
+  Proof.
+    intros some tilt one.
+    eapply Rle_trans; [|now apply (mean_tail l)].
+    apply probability_le; [now apply is_law_draws|]. intros s.
+    nra.
   Qed.
 
   Theorem chernoff l psi t n :
@@ -77,16 +118,12 @@ Section Chernoff.
     probability (draws n d) (fun s => t < Rabs (mean s g - expect d g))
     <= 2 * exp (- (INR n * (l * t - psi))).
   Proof.
-    intros positive%lt_0_INR tilt above below. pose proof (is_law_draws d n L) as Ln.
-    set (c := l * INR n * t).
-    apply (one_tail _ _ c n) in above, below.
-    replace (- (INR n * (l * t - psi))) with (INR n * psi - c) by (unfold c; ring).
-    apply Rle_trans with (probability (draws n d) (fun s => c <= l * total s \/ c <= - l * total s)).
-    - apply (probability_le_surely _ _ _ Ln).
-      apply (surely_mono _ _ _ (surely_draws d n _ L (surely_all d _ (fun _ => I)))).
-      intros s [size _]; rewrite total_mean, size by now rewrite size.
-      assert (0 <= l * INR n) by nra.
-      unfold c, Rabs; destruct Rcase_abs; [right | left]; nra.
-    - eapply Rle_trans; [now apply probability_or | lra].
+    intros some tilt above below. pose proof (is_law_draws d n L) as Ln.
+    apply (mean_tail _ _ (l * t) n some) in above, below.
+    eapply Rle_trans; [|rewrite double; exact (Rplus_le_compat _ _ _ _ above below)].
+    eapply Rle_trans; [|now apply probability_or].
+    apply (probability_le _ _ _ Ln). intros s.
+    unfold Rabs.
+    destruct Rcase_abs; [right | left]; nra.
   Qed.
 End Chernoff.

@@ -69,8 +69,6 @@ Record rule := {
 }.
 
 (** It is lawful if it makes an allowed choice whenever there is one. *)
-Definition picks (d : law nat) (allowed : nat -> Prop) : Prop :=
-  is_law d /\ ((exists i, allowed i) -> surely d allowed).
 Definition lawful (ru : rule) : Prop :=
   (forall first past, picks (pick_function ru first past) (optimistic first past)) /\
   (forall first past f data, picks (pick_level ru first past f data) (suspect data f)).
@@ -97,7 +95,7 @@ Fixpoint loop (fuel : nat) (first : list X) (past : list round) : law outcome :=
     else certain Stuck
   end.
 
-(** Line 1 saves only its episodes' first contexts, on which its arbitrary actions have no bearing. *)
+(** Line 1 saves only the first contexts, on which its arbitrary actions have no bearing. *)
 Definition olive (fuel : nat) : law outcome :=
   bind (draws (est_size n) (start P)) (fun first => loop fuel first []).
 

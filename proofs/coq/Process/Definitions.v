@@ -1,4 +1,4 @@
-(** Contextual decision processes, Bellman errors and their factorization: Definitions 1-3, 5, 8, 10.
+(** Decision processes, Bellman errors and their factorization: Definitions 1-3, 5, 8 and 10.
 
     Levels, actions and functions count from 0, so the paper's x_1 is [context_at e 0]. *)
 
@@ -15,8 +15,8 @@ Definition action_at {X} (e : trajectory X) (h : nat) : nat := nth h (map action
 Definition reward_at {X} (e : trajectory X) (h : nat) : R := nth h (map reward (snd e)) 0.
 Definition extend {X} (e : trajectory X) (m : move X) : trajectory X := (fst e, snd e ++ [m]).
 
-(** Definition 1 and a class of N functions. The law of the next reward and context may depend on the
-    whole trajectory so far. The contexts are any type; each law has finitely many outcomes. *)
+(** Definition 1 and a class of N functions. The law of the next reward and context may depend on
+    the whole trajectory so far. The contexts are any type, and the laws are any laws. *)
 Record problem := {
   contexts : Type;                                            (* X *)
   horizon : nat;                                              (* H *)

@@ -1,9 +1,7 @@
-(** The theorems are not vacuous: a lawful rule, and a problem with a run that learns. *)
+(** A lawful rule: always take the last allowed choice. *)
 
-From Coq Require Import Lra Lia ClassicalDescription.
-From Olive Require Import Guarantees.Statements Guarantees.Rounds Probability.Laws.
-
-(** ** A rule: take the last allowed choice *)
+From Coq Require Import Lia ClassicalDescription.
+From Olive Require Import Probability.Laws Guarantees.Statements.
 
 Fixpoint last_below (n : nat) (allowed : nat -> Prop) : nat :=
   match n with
@@ -14,9 +12,9 @@ Fixpoint last_below (n : nat) (allowed : nat -> Prop) : nat :=
 Lemma last_below_picks n (allowed : nat -> Prop) :
   (forall i, allowed i -> (i < n)%nat) -> picks (certain (last_below n allowed)) allowed.
 Proof.
-  intros bounded; split; [apply is_law_certain|]. intros [i holds]; apply surely_certain.
-  specialize (bounded i holds). induction n as [|n IH]; [lia|]; simpl.
-  destruct excluded_middle_informative; [assumption|].
+  intros bounded. split; [apply is_law_certain|].
+  intros [i holds]. apply surely_certain. specialize (bounded i holds).
+  induction n as [|n IH]; [lia|]. simpl. destruct excluded_middle_informative; [assumption|].
   destruct (Nat.eq_dec i n) as [->|]; [contradiction | apply IH; lia].
 Qed.
 
@@ -28,4 +26,3 @@ Proof.
             pick_level _ _ f data := certain (last_below (horizon P) (suspect P th data f)) |}.
   split; intros; apply last_below_picks; intros i holds; apply holds.
 Qed.
-
