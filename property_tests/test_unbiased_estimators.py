@@ -70,6 +70,7 @@ def weighted_errors_are_unbiased(request, *, weighted=True):
     return is_unbiased(problem, law, estimator, truth)
 
 
+@evidence("theorem-1/estimators", "theorem-4/estimators", kind="tested", tools=TOOLS)
 @evidence(
     f"{CLAIM}/predictions", f"{CLAIM}/self-errors", f"{CLAIM}/errors", kind="tested", tools=TOOLS
 )
