@@ -1,14 +1,21 @@
 """A problem: a process that meets Assumption 1, with a class of functions."""
 
+import copy
+import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from olive_verified.errors import InputError
-from olive_verified.functions.optimal import optimal_value, reweighted_class
-from olive_verified.functions.table import Table
+from olive_verified.arrays import NEGLIGIBLE, scalar
+from olive_verified.errors import InputError, warn
+from olive_verified.functions.optimal import check_class_size, optimal_value, reweighted_class
+from olive_verified.functions.table import Table, warn_if_axes_may_be_swapped
 from olive_verified.numbers import Number
-from olive_verified.processes.process import Process
-from olive_verified.processes.rewards import Units, bounded, check_rewards
+from olive_verified.processes.process import Policy, Process
+from olive_verified.processes.rewards import bounded, check_rewards
+from olive_verified.processes.units import MappedValue, Units, ordinary_spread
+
+_PENALTY_ADVICE = "shrink the outliers. In an MDP, a reward of -inf forbids an action"
 
 
 class Problem:
@@ -25,17 +32,29 @@ class Problem:
         self.process = process
         self.units = (units or Units()).converted(exact=process.exact)
         """How to read a value in the units of the source."""
+        self.source: Process | None = None
+        """The process with its rewards in those units, if they were mapped from it."""
         self.functions: Table | None = None
         if functions is not None:
             if not isinstance(functions, Table):
                 functions = Table.of(functions, exact=process.exact)
+                warn_if_axes_may_be_swapped(functions.q, "[function, level]")
             self.functions = _fitted(functions, process).converted(exact=process.exact)
 
     @classmethod
     def rescaled(cls, process: Process, functions: Any = None) -> "Problem":
         """The problem in which rewards that break Assumption 1 are mapped affinely into it."""
-        process, units = bounded(process)
-        return cls(process, functions, units=units)
+        check_class_size(1, sum(len(x.contexts) * x.actions for x in process.levels), exact=False)
+        mapped, units = bounded(process)
+        problem = cls(mapped, functions, units=units)
+        if mapped is not process:
+            problem.source = process
+        if problem.is_squeezed:
+            warn(
+                f"{problem._squeeze()}, where floating point takes errors below {NEGLIGIBLE:g} for "
+                f"0. Ranks and validity may be wrong. Use exact arithmetic, or {_PENALTY_ADVICE}"
+            )
+        return problem
 
     def __repr__(self) -> str:
         return f"Problem({self.process!r}, {self.functions!r})"
@@ -62,17 +81,60 @@ class Problem:
 
         It is None unless the contexts are known to be Markovian, as states and histories are.
         """
-        return optimal_value(self.process)
+        return self._valued(optimal_value)
+
+    def policy_value(self, policy: Policy) -> Number:
+        """V^π of one policy, as a number that `units.original` reads rightly at any scale."""
+        value = self._valued(lambda process: scalar(process.policy_value(policy)))
+        assert value is not None
+        return value
+
+    def _valued(self, value_of: Callable[[Process], Number | None]) -> Number | None:
+        value = value_of(self.process)
+        if value is None or self.source is None or self.exact:
+            return value
+        return MappedValue.of(value, value_of(self.source) or 0)
+
+    @cached_property
+    def _ordinary_spread(self) -> float:
+        """In mapped units, what is left between returns without the outlying rewards."""
+        spread = None if self.source is None else ordinary_spread(self.source)
+        return math.inf if spread is None else float(spread / self.units.scale)
+
+    @property
+    def is_squeezed(self) -> bool:
+        """Whether the mapping left the ordinary rewards too close for floating point."""
+        return not self.exact and self._ordinary_spread < 100 * NEGLIGIBLE * self.process.horizon
+
+    def _squeeze(self) -> str:
+        return (
+            "outlying rewards set the scale, so returns without them differ by at most "
+            f"{self._ordinary_spread:.2g} in mapped units"
+        )
+
+    def warn_if_below(self, epsilon: Number) -> None:
+        """Say so if ε is too coarse to tell policies apart by their ordinary rewards."""
+        if self._ordinary_spread <= epsilon:
+            warn(
+                f"{self._squeeze()}, and ε = {float(epsilon):g} "
+                f"({float(epsilon * self.units.scale):.3g} in the source's units) accepts them "
+                f"all. Lower ε well below that, or {_PENALTY_ADVICE}"
+            )
 
     def converted(self, *, exact: bool) -> "Problem":
         """The same problem in the given arithmetic."""
         if exact == self.exact:
             return self
+        if self.source is not None and (self.is_squeezed or not exact):
+            return Problem.rescaled(self.source.converted(exact=exact), self.functions)
         return Problem(self.process.converted(exact=exact), self.functions, units=self.units)
 
     def with_functions(self, count: int, *, seed: int = 0) -> "Problem":
         """The same process, with Q* and the optimal Q functions of `count - 1` wrong models."""
-        return Problem(self.process, reweighted_class(self.process, count, seed), units=self.units)
+        problem = copy.copy(self)
+        source = self.source if self.is_squeezed else None
+        problem.functions = reweighted_class(self.process, count, seed, source)
+        return problem
 
 
 def check_problem(given: object) -> None:

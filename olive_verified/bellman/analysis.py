@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
+from operator import or_
 
 import numpy as np
 
-from olive_verified.arrays import Array, blocks, in_arithmetic_of
+from olive_verified.arrays import NEGLIGIBLE, Array, blocks, in_arithmetic_of
 from olive_verified.bellman import extremes, zeta
 from olive_verified.bellman.bounds import rank_bounds
 from olive_verified.bellman.factorization import (
@@ -21,8 +23,10 @@ from olive_verified.bellman.rank import rank, satisfies_equations
 from olive_verified.bellman.result import Analysis
 from olive_verified.bellman.spectrum import Spectrum
 from olive_verified.errors import InputError
+from olive_verified.functions.table import Table
 from olive_verified.numbers import NumberLike, non_negative, parse_integer
 from olive_verified.problem import Problem, check_problem
+from olive_verified.processes.process import Process
 from olive_verified.schedules import Sizes, paper_schedule
 from olive_verified.schedules.formulas import least_zeta
 
@@ -86,6 +90,8 @@ def analyze(
 
     levels = _Levels(problem, type)
     valid = np.arange(count)
+    source = None if problem.exact else problem.source
+    tiny = [] if problem.exact else _has_tiny_numbers(problem)
     ranks, singular_values, doubtful, errors, approximations = [], [], [], [], []
     for h, level in enumerate(levels()):
         if len(valid):
@@ -93,7 +99,10 @@ def analyze(
         spectrum = Spectrum(level)
         ranks.append(rank(level) if problem.exact else spectrum.rank())
         singular_values.append(spectrum.values)
-        if not problem.exact and spectrum.doubtful:
+        states = len(process.levels[h].states) if h else 1  # All roll-ins start alike.
+        dimension = states if type == "v" else process.levels[h].law.size
+        could_be_higher = ranks[-1] < min(count, dimension)
+        if not problem.exact and (spectrum.doubtful or (tiny[h] and could_be_higher)):
             doubtful.append(h)
         if kept is not None:
             approximations.append(approximation(spectrum, kept))
@@ -113,7 +122,7 @@ def analyze(
     return Analysis(
         type=type,
         predicted_values=process.levels[0].average(table.values(0)) @ process.start,
-        policy_values=_policy_values(problem),
+        policy_values=_policy_values(process, table),
         optimal_value=problem.optimal_value,
         valid=tuple(valid.tolist()),
         smallest_theta=least_theta,
@@ -132,11 +141,26 @@ def analyze(
         factorization=factors,
         errors=tuple(errors) if matrices else None,
         units=problem.units,
+        source_values=None if source is None else _policy_values(source, table),
     )
 
 
-def _policy_values(problem: Problem) -> Array:
-    process, table = problem.process, problem.table
+def _has_tiny_numbers(problem: Problem) -> list[bool]:
+    """For each level, whether the model up to it can make errors too small to see in floats."""
+    process = problem.process
+
+    def has_tiny(*arrays: Array) -> bool:
+        return any(((a != 0) & (np.abs(a) < 100 * NEGLIGIBLE)).any() for a in arrays)
+
+    tiny = {
+        level: has_tiny(level.emission.probability, level.outcomes.probability, level.reward)
+        for level in set(process.levels)
+    }
+    first = problem.is_squeezed or has_tiny(process.start)
+    return list(accumulate((tiny[level] for level in process.levels), or_, initial=first))[1:]
+
+
+def _policy_values(process: Process, table: Table) -> Array:
     parts = [
         process.policy_value([table.policies(h)[block] for h in range(process.horizon)])
         for block in blocks(len(table), 2 * max(level.law.size for level in process.levels))

@@ -6,7 +6,7 @@ from olive_verified.arrays import Array, first_largest, is_exact, scalar
 from olive_verified.bellman.factorization import ErrorType, Factorization
 from olive_verified.bellman.minimal import Approximation
 from olive_verified.numbers import Number, in_arithmetic
-from olive_verified.processes.rewards import Units
+from olive_verified.processes.units import MappedValue, Units
 from olive_verified.schedules import Schedule, Sizes, paper_schedule
 
 
@@ -52,6 +52,8 @@ class Analysis:
     errors: tuple[Array, ...] | None
     """Definition 2: `errors[h][roll-in, f]`."""
     units: Units
+    source_values: Array | None = None
+    """`policy_values` in the source's units, where those were mapped in floating point."""
 
     @property
     def best_valid(self) -> int | None:
@@ -101,10 +103,16 @@ class Analysis:
     def _best(self, functions: tuple[int, ...] | None) -> int | None:
         if not functions:
             return None
-        return functions[first_largest(self.policy_values[list(functions)])]
+        values = self.policy_values if self.source_values is None else self.source_values
+        return functions[first_largest(values[list(functions)])]
 
     def _value(self, function: int | None) -> Number | None:
-        return None if function is None else scalar(self.policy_values[function])
+        if function is None:
+            return None
+        value = scalar(self.policy_values[function])
+        if self.source_values is None:
+            return value
+        return MappedValue.of(value, self.source_values[function])
 
     def to_dict(self) -> dict[str, object]:
         """What `analyze --json` prints, with fractions for an exact problem."""

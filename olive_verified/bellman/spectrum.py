@@ -7,8 +7,8 @@ import numpy as np
 from olive_verified.arrays import NEGLIGIBLE, Array, blocks
 from olive_verified.bellman.factorization import Factorization, trimmed
 
-_DOUBT = 100
-"""A rank is doubtful if a threshold this many times higher or lower would change it."""
+_DOUBT = (1e-14, 1e-7)
+"""A rank is doubtful if it differs between these thresholds. The first is just above rounding."""
 
 
 def triangle(vectors: Array) -> Array:
@@ -64,7 +64,7 @@ class Spectrum:
     @property
     def doubtful(self) -> bool:
         """Whether some direction is too near the threshold to call it structure or noise."""
-        return self.rank(NEGLIGIBLE * _DOUBT) != self.rank(NEGLIGIBLE / _DOUBT)
+        return len({self.rank(threshold) for threshold in _DOUBT}) > 1
 
     def part(self, directions: slice) -> Factorization:
         """What these directions add to the errors, shared evenly between ν and ξ."""

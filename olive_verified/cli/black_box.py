@@ -23,7 +23,6 @@ def open_problem(
         yield given.load(), None
         return
     from olive_verified.formats import gym
-    from olive_verified.formats.horizon import needed_horizon
     from olive_verified.sampling.black_box import BlackBox
 
     if not given.source.startswith("gym:"):
@@ -32,7 +31,8 @@ def open_problem(
     for flag, value in unused.items():
         if value:
             raise InputError(flag, "a black box has no use for it", "Leave it out.")
-    horizon = needed_horizon(given.horizon)
+    if (horizon := given.horizon) is None:
+        raise InputError("horizon", "the source has none", "Give one with --horizon.")
     model = None if given.functions is None else given.load()
     if model is not None and model.units.offset:
         raise InputError(

@@ -18,7 +18,7 @@ from olive_verified.errors import InputError
 
 if TYPE_CHECKING:
     from olive_verified.numbers import Number
-    from olive_verified.processes.rewards import Units
+    from olive_verified.processes.units import Units
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 

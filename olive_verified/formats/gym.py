@@ -8,8 +8,9 @@ import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask, zeros
 from olive_verified.errors import InputError, short_repr, warn
-from olive_verified.processes.level import Level, Outcomes
-from olive_verified.processes.markov import model_array, numbered, own_names, process_from_levels
+from olive_verified.formats.request import Request
+from olive_verified.processes.level import Level, Outcomes, forbidden_by
+from olive_verified.processes.markov import model_array, own_names, reward_array
 from olive_verified.processes.process import Process
 
 _HARMLESS_WRAPPERS = (
@@ -83,12 +84,13 @@ def _check_table_is_the_model(environment: Any, horizon: int) -> None:
         )
 
 
-def gym_process(environment: Any, *, horizon: int, exact: bool) -> Process:
+def gym_process(environment: Any, request: Request) -> Process:
     """The undiscounted MDP of `environment`, in which nothing is earned after `terminated`.
 
-    States keep their numbers. One that is only entered by terminating becomes absorbing; one that
-    is entered both ways gets an absorbing twin.
+    States and actions are named by their numbers in the environment's spaces. A state that is only
+    entered by terminating becomes absorbing; one that is entered both ways gets an absorbing twin.
     """
+    horizon, exact = request.needed_horizon, request.exact
     model = getattr(environment, "unwrapped", environment)
     if not hasattr(model, "P") or not hasattr(model, "initial_state_distrib"):
         raise InputError(
@@ -101,8 +103,14 @@ def gym_process(environment: Any, *, horizon: int, exact: bool) -> Process:
     if start.ndim != 1:
         raise InputError("initial_state_distrib", "it is not a vector", "Give one value a state.")
     states = len(start)
-    entries = _entries(model.P, states, exact)
-    actions = max(len(model.P[state]) for state in range(states))
+    first_state, first_action = (
+        int(getattr(getattr(model, space, None), "start", 0))
+        for space in ("observation_space", "action_space")
+    )
+    declared = getattr(getattr(model, "action_space", None), "n", 1)
+    request.check_size(horizon * states * int(declared))
+    entries = _entries(model.P, range(first_state, first_state + states), first_action, exact)
+    actions = max(int(declared), *(len(model.P[first_state + s]) for s in range(states)))
 
     live = _live_states(entries, start)
     endings = np.unique(entries.next_state[entries.terminated & live[entries.state]])
@@ -115,32 +123,37 @@ def gym_process(environment: Any, *, horizon: int, exact: bool) -> Process:
     kept = ~np.isin(entries.state, absorbing)
     loops = np.repeat(absorbing, actions)
     nothing = zeros(len(loops), exact=exact)
-    names = [*numbered(states), *(f"{state} (ended)" for state in twins)]
+    names = [str(first_state + state) for state in range(states)]
+    names += [f"{names[state]} (ended)" for state in twins]
+    outcomes = Outcomes(
+        row=np.concatenate([entries.state[kept], loops]),
+        action=np.concatenate([entries.action[kept], np.arange(len(loops)) % actions]),
+        probability=np.concatenate([entries.probability[kept], nothing + 1]),
+        reward=np.concatenate([entries.reward[kept], nothing]),
+        next_state=np.concatenate([target[kept], loops]),
+    )
     level = Level.build(
         states=names,
         contexts=names,
         actions=actions,
         next_states=len(names),
         views=own_names(len(names), exact=exact),
-        outcomes=Outcomes(
-            row=np.concatenate([entries.state[kept], loops]),
-            action=np.concatenate([entries.action[kept], np.arange(len(loops)) % actions]),
-            probability=np.concatenate([entries.probability[kept], nothing + 1]),
-            reward=np.concatenate([entries.reward[kept], nothing]),
-            next_state=np.concatenate([target[kept], loops]),
-        ),
-        outcome_place="P[{}][{}]".format,
+        outcomes=outcomes,
+        forbidden=forbidden_by(outcomes, len(names), actions),
+        outcome_place=lambda state, action: f"P[{first_state + state}][{first_action + action}]",
     )
     start = np.concatenate([start, zeros(len(twins), exact=exact)])
-    return process_from_levels(start, [level] * horizon)
+    action_names = tuple(str(first_action + action) for action in range(actions))
+    return Process(action_names, start, (level,) * horizon)
 
 
-def _entries(table: Any, states: int, exact: bool) -> _Entries:
+def _entries(table: Any, states: range, first_action: int, exact: bool) -> _Entries:
+    """The table's entries, with states and actions numbered from 0."""
     try:
         rows = [
             (state, action, p, reward, int(following), bool(terminated))
-            for state in range(states)
-            for action in range(len(table[state]))
+            for state in states
+            for action in range(first_action, first_action + len(table[state]))
             for p, following, reward, terminated in table[state][action]
             if p
         ]
@@ -151,17 +164,20 @@ def _entries(table: Any, states: int, exact: bool) -> _Entries:
             "it is not a whole table",
             "P[s][a] must list (probability, next state, reward, terminated) for all s and a.",
         ) from None
-    for index in np.flatnonzero((following < 0) | (following >= states))[:1]:
+    for index in np.flatnonzero((following < states.start) | (following >= states.stop))[:1]:
         raise InputError(
             f"P[{state[index]}][{action[index]}]",
             f"there is no state {following[index]}",
-            f"States run from 0 to {states - 1}.",
+            f"States run from {states.start} to {states[-1]}.",
         )
-    p, reward = (
+    return _Entries(
+        state - states.start,
+        action - first_action,
         model_array(p, "P's probabilities", exact=exact),
-        model_array(reward, "P's rewards", exact=exact),
+        reward_array(reward, "P's rewards", exact=exact),
+        following - states.start,
+        terminated,
     )
-    return _Entries(state, action, p, reward, following, terminated)
 
 
 def _live_states(entries: _Entries, start: Array) -> Mask:

@@ -1,7 +1,9 @@
 """`load`: a problem from any source that the command line accepts."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
@@ -10,14 +12,33 @@ from olive_verified.files import read_text
 from olive_verified.formats import document, gym
 from olive_verified.formats.cassandra.contexts import problem_of
 from olive_verified.formats.cassandra.model import read_model
-from olive_verified.formats.horizon import needed_horizon
 from olive_verified.formats.npz import read_npz
 from olive_verified.formats.problem_file import read_problem
+from olive_verified.formats.request import Request
 from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.process import MAX_HORIZON
 
-_SUFFIXES = {".pomdp": "cassandra", ".mdp": "cassandra", ".npz": "npz"}
+_UNREAD = {
+    "JANI": (".jani", r'"jani-version"\s*:'),
+    "POMDPX": (".pomdpx", r"<pomdpx\b"),
+    "PRISM": (".prism .nm .pm", r"^\s*(endmodule\b|module \w+\s*$)"),
+    "Storm's DRN": (".drn", r"^@type:"),
+    "RDDL": (".rddl", r"^\s*(domain|non-fluents|instance) \w+\s*\{"),
+    "Dec-POMDP": (".dpomdp", r"^agents\s*:"),
+    "MATLAB": (".mat", r"\AMATLAB \d"),
+}
+"""Other tools' formats, which are refused by name: their suffixes, and what their text holds."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """One kind of source."""
+
+    read: Callable[[Any, Request], Problem]
+    options: tuple[str, ...] = ()
+    """Those of `load`'s options that only some sources take."""
+    binary: bool = False
 
 
 def load(
@@ -37,91 +58,116 @@ def load(
     `seed` generate a class. With `exact`, all numbers are rationals. `context` ("history",
     "window:W" or "state") and `discount` are for Cassandra's files.
     """
-    levels = None if horizon is None else parse_integer(horizon, "horizon", most=MAX_HORIZON)
-    count = None if functions is None else parse_integer(functions, "functions")
+    request = Request(
+        horizon=None if horizon is None else parse_integer(horizon, "horizon", most=MAX_HORIZON),
+        functions=None if functions is None else parse_integer(functions, "functions"),
+        seed=seed,
+        exact=exact,
+        env_args=env_args or None,
+        context=context,
+        discount=discount,
+    )
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    if name is None:
-        kind = "dict" if isinstance(source, Mapping) else "environment"
-    else:
-        kind = kind_of(name)
     try:
-        _refuse_unused(kind, env_args, context, discount)
-        if name is None:
-            problem = _from_object(source, levels, exact)
-        elif kind == "zoo":
-            from olive_verified.models.registry import from_zoo
-
-            return from_zoo(
-                name.removeprefix("zoo:"),
-                env_args or {},
-                horizon=levels,
-                functions=count,
-                seed=seed,
-                exact=exact,
+        reader = Reader(_from_object) if name is None else READERS[kind_of(name)]
+        _refuse_unused(reader, request)
+        problem = reader.read(source if name is None else name, request)
+        if request.horizon not in (None, problem.process.horizon):
+            raise InputError(
+                "horizon", f"the source has {problem.process.horizon} levels", "Leave it out."
             )
-        elif kind == "gym":
-            with gym.make(name.removeprefix("gym:"), env_args or {}) as environment:
-                problem = _from_object(environment, levels, exact)
-        elif kind == "cassandra":
-            model = read_model(read_text(name), exact=exact)
-            problem = problem_of(
-                model, horizon=needed_horizon(levels), context=context, discount=discount
-            )
-        elif kind == "npz":
-            problem = read_npz(name, horizon=levels, exact=exact)
-        else:
-            problem = read_problem(_json_in(name), exact=exact)
-        _refuse_conflicts(problem, levels, count)
+        if request.functions is None or "functions" in reader.options:
+            return problem
+        if problem.functions is not None:
+            raise InputError("functions", "the source has its own", "Leave out --functions.")
     except InputError as error:
         named = name is None or error.place == name or error.place.startswith(f"{name}: ")
         raise (error if named else error.within(str(name))) from None
-    return problem if count is None else problem.with_functions(count, seed=seed)
+    return problem.with_functions(request.functions, seed=seed)
 
 
 def kind_of(name: str) -> str:
-    """How a source is read: "gym", "zoo", "cassandra", "npz" or "json"."""
-    if name.startswith(("gym:", "zoo:")):
-        return name[:3]
-    return _SUFFIXES.get(PurePath(name).suffix.lower(), "json")
+    """A source's key in `READERS`: its prefix, or its suffix. Any other file is a problem file."""
+    keys = (name[:4] if name[3:4] == ":" else "", PurePath(name).suffix.lower())
+    return next((key for key in keys if key in READERS), ".json")
 
 
-def _json_in(name: str) -> object:
-    text = read_text(name)
+def _refuse_unused(reader: Reader, request: Request) -> None:
+    for option in ("env_args", "context", "discount"):
+        if getattr(request, option) is not None and option not in reader.options:
+            takers = " and ".join(key for key, one in READERS.items() if option in one.options)
+            raise InputError(option, f"only {takers} sources take it", "Leave it out.")
+
+
+def _from_text(read: Callable[[str, str, Request], Problem]) -> Callable[[str, Request], Problem]:
+    """A reader of text files that names another tool's format, where that is why it fails."""
+
+    def from_file(name: str, request: Request) -> Problem:
+        text = ""
+        try:
+            return read(name, text := read_text(name), request)
+        except InputError:
+            suffix = PurePath(name).suffix.lower()
+            for kind, (suffixes, mark) in _UNREAD.items():
+                if suffix in suffixes.split() or re.search(mark, text[:100_000], re.MULTILINE):
+                    hint = "Export the model as .pomdp, .mdp or .npz."
+                    raise InputError(name, f"the {kind} format is not supported", hint) from None
+            raise
+
+    return from_file
+
+
+@_from_text
+def _from_json(name: str, text: str, request: Request) -> Problem:
     if PurePath(name).suffix.lower() != ".json" and not text.lstrip().startswith("{"):
         raise InputError(
             name,
             "it is no problem file, and its name gives no other format",
             "End the name in .pomdp, .mdp or .npz if it is one of those.",
         )
-    return document.parse(text)
+    return read_problem(document.parse(text), exact=request.exact)
 
 
-def _from_object(source: Any, horizon: int | None, exact: bool) -> Problem:
+@_from_text
+def _from_cassandra(_name: str, text: str, request: Request) -> Problem:
+    return problem_of(read_model(text, request), request)
+
+
+def _from_zoo(name: str, request: Request) -> Problem:
+    from olive_verified.models.registry import from_zoo
+
+    return from_zoo(
+        name.removeprefix("zoo:"),
+        request.env_args,
+        horizon=request.horizon,
+        functions=request.functions,
+        seed=request.seed,
+        exact=request.exact,
+    )
+
+
+def _from_gym(name: str, request: Request) -> Problem:
+    with gym.make(name.removeprefix("gym:"), request.env_args or {}) as environment:
+        return _from_object(environment, request)
+
+
+def _from_object(source: Any, request: Request) -> Problem:
     if isinstance(source, Mapping):
-        return read_problem(source, exact=exact)
+        return read_problem(source, exact=request.exact)
     if not hasattr(source, "step") and not hasattr(source, "P"):
         raise InputError(
             "source",
             f"it is of type {type(source).__name__}, not a path, a name, a dict or an environment",
             "For arrays, use `mdp`, `pomdp` or `from_mdptoolbox`.",
         )
-    return Problem.rescaled(gym.gym_process(source, horizon=needed_horizon(horizon), exact=exact))
+    return Problem.rescaled(gym.gym_process(source, request))
 
 
-def _refuse_unused(
-    kind: str, env_args: Mapping[str, object] | None, context: object, discount: object
-) -> None:
-    if env_args and kind not in ("gym", "zoo"):
-        raise InputError("env_args", "this source takes none", "Leave out --env-arg.")
-    for option, value in (("context", context), ("discount", discount)):
-        if value is not None and kind != "cassandra":
-            raise InputError(option, "only .pomdp and .mdp files take it", f"Leave out --{option}.")
-
-
-def _refuse_conflicts(problem: Problem, horizon: int | None, functions: int | None) -> None:
-    if horizon not in (None, problem.process.horizon):
-        raise InputError(
-            "horizon", f"the source has {problem.process.horizon} levels", "Leave it out."
-        )
-    if functions is not None and problem.functions is not None:
-        raise InputError("functions", "the source has its own", "Leave out --functions.")
+READERS = {
+    ".json": Reader(_from_json),
+    ".pomdp": Reader(_from_cassandra, ("context", "discount")),
+    ".mdp": Reader(_from_cassandra, ("context", "discount")),
+    ".npz": Reader(read_npz, binary=True),
+    "gym:": Reader(_from_gym, ("env_args",)),
+    "zoo:": Reader(_from_zoo, ("env_args", "functions")),
+}

@@ -7,13 +7,22 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from olive_verified.arrays import Array, Indices, element, zeros
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, warn
+from olive_verified.functions.optimal import check_class_size
 from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
-from olive_verified.processes.level import Level, Outcomes
-from olive_verified.processes.markov import model_array, numbered, own_names, process_from_levels
+from olive_verified.processes.level import Level, Outcomes, forbidden_by
+from olive_verified.processes.markov import (
+    model_array,
+    numbered,
+    own_names,
+    process_from_levels,
+    reward_array,
+)
 from olive_verified.processes.process import MAX_HORIZON
 from olive_verified.processes.rewards import discounted
+
+_READ = {"transitions": model_array, "reward": reward_array}
 
 
 def from_mdptoolbox(
@@ -27,14 +36,17 @@ def from_mdptoolbox(
 ) -> Problem:
     """The MDP with `transitions[action][state, next]`, its rewards mapped into Assumption 1.
 
-    `reward` is indexed [state], [state, action] or [action][state, next]. Any matrix may be
-    sparse. `start` is a state's number or a distribution, and uniform if absent.
+    `reward` is indexed [state], [state, action] or [action][state, next], or is a list of
+    each action's vector. -inf forbids an action. Any matrix may be sparse.
+    `start` is a state's number or a distribution, and uniform if absent.
     """
     levels = parse_integer(horizon, "horizon", most=MAX_HORIZON)
     if not _is_stack(transitions):
         raise InputError("transitions", "it is not a list of matrices", "Give one for each action.")
     matrices = _stack(transitions, "transitions", None, exact)
     states, actions = matrices[0].shape[0], len(matrices)
+    check_class_size(1, levels * states * actions, exact=False)
+    forbidden = np.zeros((states, actions), dtype=bool)
     cells = [matrix.nonzero() for matrix in matrices]
     state, following = (np.concatenate(axis).astype(np.intp) for axis in zip(*cells, strict=True))
     action = np.repeat(np.arange(actions), [len(rows) for rows, _ in cells])
@@ -48,26 +60,45 @@ def from_mdptoolbox(
             )
         paid = _gathered(payments, cells, "reward", exact)
     else:
-        table = model_array(_dense(reward), "reward", exact=exact)
-        if table.shape not in ((states,), (states, actions)):
-            raise InputError(
-                "reward",
-                f"its shape is {table.shape}",
-                f"It needs {(states,)}, {(states, actions)} or {(actions, states, states)}.",
-            )
-        paid = table[(state, action)[: table.ndim]]
+        table = _reward_table(reward, states, actions, exact)
+        paid = table[state, action]
+        forbidden |= table == -np.inf
     probability = _gathered(matrices, cells, "transitions", exact)
+    outcomes = Outcomes(state, action, probability, paid, following)
     level = Level.build(
         states=numbered(states),
         contexts=numbered(states),
         actions=actions,
         next_states=states,
         views=own_names(states, exact=exact),
-        outcomes=Outcomes(state, action, probability, paid, following),
+        outcomes=outcomes,
+        forbidden=forbidden | forbidden_by(outcomes, states, actions),
         outcome_place="transitions[{1}][{0}]".format,
     )
     process = process_from_levels(_start(start, states, exact), [level] * levels)
     return Problem.rescaled(discounted(process, discount))
+
+
+def _reward_table(reward: Any, states: int, actions: int, exact: bool) -> Array:
+    """Rewards as [state, action]. An array is so already, but a list may be [action][state]."""
+    table = reward_array(_dense(reward), "reward", exact=exact)
+    listed = isinstance(reward, list | tuple)
+    if table.shape == (states,):
+        return np.broadcast_to(table[:, None], (states, actions))
+    if table.shape == (states, actions):
+        if listed and states == actions and (table != table.T).any():
+            warn(
+                "reward is read as [state][action], but pymdptoolbox also documents a list as "
+                "[action][state]. Give a NumPy array [state, action] to settle it"
+            )
+        return table
+    if listed and table.shape == (actions, states):
+        return table.T
+    raise InputError(
+        "reward",
+        f"its shape is {table.shape}",
+        f"It needs {(states,)}, {(states, actions)} or {(actions, states, states)}.",
+    )
 
 
 def _is_sparse(values: Any) -> bool:
@@ -81,7 +112,9 @@ def _dense(values: Any) -> Any:
 def _is_stack(values: Any) -> bool:
     """Whether `values` is a sequence of matrices."""
     try:
-        return not _is_sparse(values) and np.ndim(values[0]) == 2
+        return (
+            not _is_sparse(values) and not isinstance(values, np.matrix) and np.ndim(values[0]) == 2
+        )
     except (LookupError, TypeError, ValueError):
         return False
 
@@ -95,7 +128,7 @@ def _stack(values: Any, name: str, states: int | None, exact: bool) -> list[Any]
             matrix: Any = sparse.csr_array(given, copy=True)
             matrix.sum_duplicates()
         else:
-            matrix = model_array(given, place, exact=exact)
+            matrix = _READ[name](given, place, exact=exact)
         states = states or max(matrix.shape, default=1) or 1
         if matrix.shape != (states, states):
             raise InputError(
@@ -115,7 +148,7 @@ def _gathered(
     for action, (matrix, cell) in enumerate(zip(matrices, cells, strict=True)):
         values = matrix[cell]
         if _is_sparse(matrix):
-            values = model_array(_dense(values), f"{element(name, action)}.data", exact=exact)
+            values = _READ[name](_dense(values), f"{element(name, action)}.data", exact=exact)
         parts.append(values.reshape(-1))
     return np.concatenate(parts)
 

@@ -14,7 +14,7 @@ from numpy.lib import format as npy
 from olive_verified.arrays import NEGLIGIBLE, Array, element, numeric
 from olive_verified.errors import InputError, short_repr, suggestion, warn
 from olive_verified.files import unreadable
-from olive_verified.formats.horizon import needed_horizon
+from olive_verified.formats.request import Request
 from olive_verified.functions.optimal import MAX_EXACT_VALUES, MAX_VALUES
 from olive_verified.functions.range_check import in_unit_interval, peaks
 from olive_verified.functions.table import Table
@@ -24,6 +24,7 @@ from olive_verified.processes.markov import (
     level_from_arrays,
     model_array,
     process_from_levels,
+    reward_array,
     unrounded_singles,
 )
 from olive_verified.processes.process import MAX_HORIZON
@@ -58,8 +59,9 @@ _DAMAGE = (
 Shape = tuple[int, ...]
 
 
-def read_npz(path: str, *, horizon: int | None, exact: bool) -> Problem:
+def read_npz(path: str, request: Request) -> Problem:
     """The problem in an archive, with its rewards mapped into Assumption 1."""
+    exact = request.exact
     try:
         size = Path(path).stat().st_size
     except OSError as error:
@@ -68,8 +70,9 @@ def read_npz(path: str, *, horizon: int | None, exact: bool) -> Problem:
         members = _members(archive, size)
         shapes = {name: _shape(archive, name, member) for name, member in members.items()}
         transition, reward = _one_of("transition", shapes), _one_of("reward", shapes)
-        horizon = _checked_horizon(shapes, horizon)
+        horizon = _checked_horizon(shapes, request)
         _check_shapes(shapes, transition, reward, horizon, exact)
+        request.check_size(horizon * math.prod(shapes[transition][-3:-1]))
         arrays = {name: _array(archive, name, member) for name, member in members.items()}
 
     own_levels = horizon if "_by_level" in transition + reward else 1
@@ -85,7 +88,8 @@ def read_npz(path: str, *, horizon: int | None, exact: bool) -> Problem:
         return (model[name][h], element(name, h)) if by_level else (model[name], name)
 
     model = {
-        name: model_array(arrays.pop(name), name, exact=exact) for name in (transition, reward)
+        transition: model_array(arrays.pop(transition), transition, exact=exact),
+        reward: reward_array(arrays.pop(reward), reward, exact=exact),
     }
     levels = []
     for h in range(own_levels):
@@ -177,13 +181,13 @@ def _one_of(name: str, shapes: dict[str, Shape]) -> str:
     return present[0]
 
 
-def _checked_horizon(shapes: dict[str, Shape], horizon: int | None) -> int:
+def _checked_horizon(shapes: dict[str, Shape], request: Request) -> int:
     """The arrays' own horizon if they have one, and otherwise the one given."""
     for name, axis in (("transition_by_level", 0), ("reward_by_level", 0), ("q", 1)):
         if name in shapes:
             length = shapes[name][axis] if axis < len(shapes[name]) else 1
             return parse_integer(length, f"{name}, the number of levels", most=MAX_HORIZON)
-    return needed_horizon(horizon)
+    return request.needed_horizon
 
 
 def _check_shapes(
@@ -235,4 +239,4 @@ def _table(q: Array, exact: bool) -> Table:
             )
         if q.size <= _WIDENED:
             q = q.astype(np.float64) if simple is None else simple
-    return Table(q.swapaxes(0, 1))
+    return Table(q.swapaxes(0, 1), level_first=True)

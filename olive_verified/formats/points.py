@@ -18,9 +18,11 @@ _UNNAMED = re.compile(r"(unnamed: \d+)?")
 _SIGNS = str.maketrans("−–⁄０１２３４５６７８９．－", "--/0123456789.-", "\u200b\ufeff")
 # A number, or a spoilt one, which must not be passed over as a heading or a label.
 _NUMERIC = re.compile(
-    r"[-+]?(nan|inf|infinity|∞)|n/?a|null|none|#[a-z/0]+[!?]?|[-+(]?[.,]?\d[-+\d.,/e%'’\s)]*",
+    r"[-+]?(nan|inf|infinity|∞)|n/?a|null|none|##+|#[a-z/0]+[!?]?|"
+    r"[-+(]?[.,]?\d[-+\d.,/e%'’\s)]*",
     re.IGNORECASE,
 )
+_NUMBERED_NAME = re.compile(r"[^\W\d]+[ _.:]*(\d+|\[\d+\])( ?[(\[]\D*)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d*)?"),
@@ -53,6 +55,7 @@ def _parse(text: str) -> list[tuple[Fraction, ...]]:
     if first is None:
         raise InputError("the table", "holds no numbers", "Write one point a row, such as 1,0.5.")
     header = rows[first - 1] if first else None
+    _warn_of_skipped_numbers(lines, rows[:first])
     # Files that were joined repeat their header.
     rows = [row for row in rows[first:] if header is None or row.cells != header.cells]
     _require_one_length(rows)
@@ -69,8 +72,37 @@ def _parse(text: str) -> list[tuple[Fraction, ...]]:
 
 
 def _is_comment(line: str) -> bool:
-    """`#` begins a comment, unless it heads a column or is an error value; so does a code fence."""
-    return re.match(r"\s*(```|#(?![,;\t]|[A-Z/0]+[!?]|N/A))", line) is not None
+    """`#` begins a comment, unless it is a cell or an error value; so does a code fence.
+
+    A spreadsheet shows `####` for a number that is too wide for its column.
+    """
+    return re.match(r"\s*(```|#(?!#*[,;|\t]|[A-Z/0]+[!?]|N/A))", line) is not None
+
+
+def _warn_of_skipped_numbers(lines: list[str], headings: list[_Row]) -> None:
+    """Name each skipped line that may have been meant for a point."""
+    skipped = [n for n, line in enumerate(lines, 1) if _is_comment(line) and _may_be_data(line)]
+    skipped += [row.line for row in headings[:-1] if any(map(_may_be_data, row.cells))]
+    skipped += [row.line for row in headings[-1:] if not _is_ordinary_header(row.cells)]
+    if skipped:
+        first, *others = sorted(skipped)
+        more = f", and so are lines {short_repr(others).strip('[]')}" if others else ""
+        warn(
+            f"line {first} ({short_repr(lines[first - 1])}) is skipped as a heading or a "
+            f"comment{more}. Write a point in plain numbers"
+        )
+
+
+def _may_be_data(text: str) -> bool:
+    return re.search(r"\d|^\s*#{3,12}\s*$", text) is not None
+
+
+def _is_ordinary_header(cells: list[str]) -> bool:
+    """Whether its digits only number the columns, as in `x1,x2` or pandas' `,0,1`."""
+    numbered = [cell for cell in cells if _may_be_data(cell)]
+    if _UNNAMED.fullmatch(cells[0].lower()) and _counts_from(0, cells[1:]):
+        return True
+    return len(set(numbered)) == len(numbered) and all(map(_NUMBERED_NAME.fullmatch, numbered))
 
 
 def _delimiter(lines: list[str]) -> str | None:
@@ -166,7 +198,7 @@ def _coordinate_columns(names: list[str] | None, rows: list[_Row]) -> list[int]:
             continue
         leading = not columns and column < width - 1
         unnamed = leading and name is not None and _UNNAMED.fullmatch(name)
-        if unnamed and all(cell.isdigit() for cell in cells):
+        if unnamed and (_counts_from(0, cells) or _counts_from(1, cells)):
             continue  # The index that pandas and R write.
         words = all(cell[:1].isalpha() and not _NUMERIC.fullmatch(cell) for cell in cells)
         if unnamed or (words and len(rows) > 1) or (name in _INDEX_NAMES and width > 1):

@@ -13,9 +13,11 @@ from olive_verified.numbers import Number, approximately
 from olive_verified.problem import Problem
 from olive_verified.processes.level import Level, Outcomes, Views
 from olive_verified.processes.process import MAX_HORIZON, Process
-from olive_verified.processes.rewards import Units
+from olive_verified.processes.units import Units
 
 FORMAT = "olive.problem/1"
+FORBIDDEN = "forbidden"
+"""In place of an action's outcomes."""
 
 
 def read_problem(document: object, *, exact: bool) -> Problem:
@@ -122,6 +124,7 @@ class _LevelReader:
             next_states=len(self._following) if self._following else 1,
             views=Views(*_columns(views, int, int, number, int)),
             outcomes=Outcomes(*_columns(self._outcomes, int, int, number, number, int)),
+            forbidden=np.array([[_is_forbidden(law) for law in row] for row in self._rows]),
             emission_place=lambda state: self._emissions[state].place,
             outcome_place=lambda row, action: self._rows[row][action].place,
         )
@@ -151,9 +154,13 @@ class _LevelReader:
         laws = step.keyed("action", self._actions)
         self._rows.append([laws[name] for name in self._actions])
         for action, law in enumerate(self._rows[row]):
+            if _is_forbidden(law):
+                continue
             if not (outcomes := law.items()):
                 raise law.error("there are no outcomes", 'Add one, such as {"p": 1}.')
             self._outcomes += [(row, action, *self._outcome(node)) for node in outcomes]
+        if all(map(_is_forbidden, self._rows[row])):
+            raise step.error("every action is forbidden", "Allow one.")
         return row
 
     def _outcome(self, node: Node) -> tuple[Number, Number, int]:
@@ -171,6 +178,10 @@ class _LevelReader:
                 suggestion(name, self._following),
             )
         return p, reward, self._following[name]
+
+
+def _is_forbidden(law: Node) -> bool:
+    return isinstance(law.value, str) and law.value == FORBIDDEN
 
 
 def _columns(rows: Sequence[tuple[object, ...]], *dtypes: type | np.dtype) -> list[Array]:

@@ -9,10 +9,10 @@ from fractions import Fraction
 import numpy as np
 
 from olive_verified.arrays import Array, scalar
-from olive_verified.errors import InputError, short_repr
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.files import MAX_TEXT_BYTES, write_atomically
 from olive_verified.formats.loading import kind_of
-from olive_verified.formats.problem_file import FORMAT
+from olive_verified.formats.problem_file import FORBIDDEN, FORMAT
 from olive_verified.numbers import MAX_DIGITS
 from olive_verified.problem import Problem, check_problem
 from olive_verified.processes.level import Level
@@ -22,12 +22,14 @@ def save(problem: Problem, path: str | os.PathLike[str]) -> None:
     """Write `problem` as a problem file, whole or not at all, if `load` could read it back."""
     check_problem(problem)
     check_destination(path)
+    if problem.is_squeezed:
+        warn("floats cannot hold the mapped rewards' differences: save it in exact arithmetic")
     write_atomically(path, dumps(problem))
 
 
 def check_destination(path: str | os.PathLike[str]) -> None:
     """Refuse a name under which a problem file would be read as something else."""
-    if kind_of(os.fspath(path)) != "json":
+    if kind_of(os.fspath(path)) != ".json":
         raise InputError(os.fspath(path), "this names another format", "End the name in .json.")
 
 
@@ -165,7 +167,9 @@ def _states(
     def step(view: int) -> dict[str, object]:
         offsets = level.outcomes.offsets
         return {
-            action: [outcome(index) for index in range(offsets[law], offsets[law + 1])]
+            action: FORBIDDEN
+            if level.forbidden is not None and level.forbidden.flat[law]
+            else [outcome(index) for index in range(offsets[law], offsets[law + 1])]
             for action, law in zip(actions, level.law[view], strict=True)
         }
 

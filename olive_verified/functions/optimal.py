@@ -34,25 +34,35 @@ def optimal_value(process: Process) -> Number | None:
     """V*, if the contexts are known to be Markovian, and otherwise None."""
     if not has_markovian_contexts(process):
         return None
-    return scalar(_backward_induction(process, None)[1] @ process.start)
+    return scalar(_backward_induction(process, None, tied=False)[1] @ process.start)
 
 
-def reweighted_class(process: Process, size: int, seed: int) -> Table:
-    """`optimal_q` of the true model and of `size - 1` randomly reweighted ones, shuffled.
-
-    Each outcome's probability is multiplied by a random whole number, so a seed gives the same
-    models in both arithmetics, and no path becomes possible that was not.
-    """
-    size = parse_integer(size, "functions")
-    shapes = [(size, len(level.contexts), level.actions) for level in process.levels]
-    values = sum(n * contexts * actions for n, contexts, actions in shapes)
-    limit = MAX_EXACT_VALUES if process.exact else MAX_VALUES
+def check_class_size(functions: int, values: int, *, exact: bool) -> None:
+    """Refuse a class of so many `functions`, each with so many `values`, if it is too large."""
+    limit = MAX_EXACT_VALUES if exact else MAX_VALUES
     if values > limit:
+        cause = f"one Q function would hold {values:,} values, and the limit is {limit:,}"
+        raise InputError("horizon", cause, "Lower it, or use a smaller model.")
+    if functions * values > limit:
         raise InputError(
             "functions",
             f"the class would hold more than the limit of {limit:,} values",
-            f"Ask for at most {limit // (values // size):,} functions, or lower the horizon.",
+            f"Ask for at most {limit // values:,} functions, or lower the horizon.",
         )
+
+
+def reweighted_class(
+    process: Process, size: int, seed: int, source: Process | None = None
+) -> Table:
+    """`optimal_q` of the true model and of `size - 1` randomly reweighted ones, shuffled.
+
+    Each outcome's probability is multiplied by a random whole number, so a seed gives the same
+    models in both arithmetics, and no path becomes possible that was not. A `source`, the same
+    process with unmapped rewards, decides the greedy actions.
+    """
+    size = parse_integer(size, "functions")
+    shapes = [(size, len(level.contexts), level.actions) for level in process.levels]
+    check_class_size(size, sum(x * a for _, x, a in shapes), exact=process.exact)
     if size > 1 and all(len(level.reward) == len(level.outcomes) for level in process.levels):
         warn("no step has a random outcome to reweight, so every generated function is the same")
 
@@ -72,9 +82,19 @@ def reweighted_class(process: Process, size: int, seed: int) -> Table:
             level: _reweighted(level, by_width[len(level.reward)]) for level in set(process.levels)
         }
         models = [reweighted[level] for level in process.levels]
-        for whole_level, part in zip(q, _backward_induction(process, models)[0], strict=True):
-            whole_level[block] = _clipped(part)
+        parts = map(_clipped, _backward_induction(process, models)[0])
+        if source is not None:
+            parts = map(_acting_as, parts, _backward_induction(source, models)[0])
+        for whole_level, part in zip(q, parts, strict=True):
+            whole_level[block] = part
     return Table(q)
+
+
+def _acting_as(q: Array, other: Array) -> Array:
+    """`q`, changed only by rounding, with the greedy actions of `other`."""
+    top = np.maximum(q.max(axis=-1, keepdims=True), np.finfo(float).tiny)
+    best = np.arange(q.shape[-1]) == greedy(other)[0][..., None]
+    return np.where(best, top, np.minimum(q, np.nextafter(top, 0)))
 
 
 def _clipped(q: Array) -> Array:
@@ -91,7 +111,7 @@ def _reweighted(level: Level, weights: Array) -> Array:
 
 
 def _backward_induction(
-    process: Process, models: Sequence[Array] | None
+    process: Process, models: Sequence[Array] | None, *, tied: bool = True
 ) -> tuple[list[Array], Array]:
     """Q by level, and its greedy policy's value from each first state.
 
@@ -110,9 +130,8 @@ def _backward_induction(
         if belief is not None:
             by_view = by_view * belief[..., None]
         by_context = level.by_context(by_view.swapaxes(-1, -2)).swapaxes(-1, -2)
-        tied = with_ties(by_context)
-        values = level.follow(law_values, greedy(tied)[0])
-        q.append(tied)
+        q.append(with_ties(by_context) if tied else by_context)
+        values = level.follow(law_values, greedy(q[-1])[0])
     return q[::-1], values
 
 

@@ -1,5 +1,6 @@
 """A finite class of Q functions, listed as a table."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from olive_verified.arrays import (
     slack,
     zeros,
 )
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, warn
 from olive_verified.functions.estimators import (
     estimated_errors,
     first_context_shares,
@@ -53,7 +54,16 @@ class Table:
     name = "table"
     uses_context_indices = True
 
-    def __init__(self, q: Sequence[Array] | Array, names: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        q: Sequence[Array] | Array,
+        names: Sequence[str] | None = None,
+        *,
+        level_first: bool = False,
+    ) -> None:
+        """`q` is indexed by level first. `level_first` confirms it, where the shape cannot."""
+        if isinstance(q, np.ndarray) and not level_first:
+            warn_if_axes_may_be_swapped(q, "[level, function]")
         # Levels that lie in one array are read faster together.
         tops = peaks(q.swapaxes(0, 1)) if isinstance(q, np.ndarray) else map(peaks, q)
         checked = list(map(_checked, range(len(q)), q, tops))
@@ -83,7 +93,7 @@ class Table:
             levels = [numeric(q, f"level {h} of q", exact=exact) for h, q in enumerate(by_level)]
         if not len(levels) or any(q.ndim != 3 or not q.size for q in levels):
             raise shape
-        return cls(levels, names)
+        return cls(levels, names, level_first=True)
 
     def __len__(self) -> int:
         return len(self.q[0])
@@ -174,6 +184,17 @@ class Table:
     def version_space(self, batch: Batch) -> TableSurvivors:
         """Lines 2-3."""
         return TableSurvivors(self, self.predicted_values(batch))
+
+
+def warn_if_axes_may_be_swapped(q: Sequence[Array] | Array, reading: str) -> None:
+    """With as many functions as levels, the other order would fit too."""
+    if len(q) == len(q[0]) > 1 and len({level.shape for level in q}) == 1:
+        pairs = itertools.combinations(range(len(q)), 2)
+        if any((q[i][j] != q[j][i]).any() for i, j in pairs):
+            warn(
+                f"there are as many functions as levels, and the axes are read as {reading}. Say "
+                "which is meant: Table.of(q) for [function, level], or Table(q, level_first=True)"
+            )
 
 
 def _checked(level: int, q: Array, top: Array) -> tuple[Array, Array]:

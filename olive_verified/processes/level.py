@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from olive_verified.arrays import Array, EdgeMap, Indices, is_exact, numeric, picked, zeros
+from olive_verified.arrays import Array, EdgeMap, Indices, Mask, is_exact, numeric, picked, zeros
+from olive_verified.errors import InputError, short_repr
 from olive_verified.processes.laws import Laws, checked_laws
 
 
@@ -48,6 +49,35 @@ def distinct(*columns: Indices) -> tuple[Indices, Indices]:
     return first, number
 
 
+def _check_forbidden(forbidden: Mask, views: Views, states: Sequence[str]) -> None:
+    if np.bincount(views.context[views.probability != 0]).max() > 1:
+        raise InputError(
+            "rewards",
+            "an action is forbidden, but a policy cannot see the state that forbids it",
+            "Give it a finite penalty.",
+        )
+    for view in np.flatnonzero(forbidden.all(axis=1)[views.row])[:1]:
+        state = short_repr(states[views.state[view]])
+        raise InputError(f"state {state}", "every action is forbidden", "Allow one.")
+
+
+def _with_allowed_outcomes(outcomes: Outcomes, forbidden: Mask) -> Outcomes:
+    """Each forbidden action gets the outcomes of an allowed one, so it changes no value."""
+    own = np.flatnonzero(~forbidden[outcomes.row, outcomes.action])
+    first = own[outcomes.action[own] == forbidden.argmin(axis=1)[outcomes.row[own]]]
+    copied, action = np.nonzero(forbidden[outcomes.row[first]])
+    chosen = Outcomes(*(column[np.concatenate([own, first[copied]])] for column in outcomes))
+    return chosen._replace(action=np.concatenate([outcomes.action[own], action]))
+
+
+def forbidden_by(outcomes: Outcomes, rows: int, actions: int) -> Mask:
+    """The pairs [row, action] with an outcome that pays -inf."""
+    forbidden = np.zeros((rows, actions), dtype=bool)
+    marked = outcomes.reward == -np.inf
+    forbidden[outcomes.row[marked], outcomes.action[marked]] = True
+    return forbidden
+
+
 @dataclass(frozen=True, eq=False)
 class Level:
     """Hidden states, what they show, and what follows each action. Make one with `build`."""
@@ -68,6 +98,8 @@ class Level:
     """The reward of each outcome."""
     next_state: Indices
     """The next hidden state of each outcome. It means nothing on the last level."""
+    forbidden: Mask | None = None
+    """`forbidden[row, action]`. Such an action stands for the row's first allowed one."""
 
     @classmethod
     def build(
@@ -79,11 +111,17 @@ class Level:
         next_states: int,
         views: Views,
         outcomes: Outcomes,
+        forbidden: Mask | None = None,
         emission_place: Callable[[int], str] = "the emission of state {}".format,
         outcome_place: Callable[[int, int], str] = "the outcomes of row {}, action {}".format,
     ) -> "Level":
         """A level with checked, normalised distributions. The places name them in messages."""
         emission, seen = checked_laws(views.state, views.probability, len(states), emission_place)
+        if forbidden is None or not forbidden.any():
+            forbidden = None
+        else:
+            _check_forbidden(forbidden, views, states)
+            outcomes = _with_allowed_outcomes(outcomes, forbidden)
         rows = int(max(views.row.max(), outcomes.row.max(initial=0))) + 1
         laws, possible = checked_laws(
             outcomes.row * actions + outcomes.action,
@@ -102,6 +140,7 @@ class Level:
             outcomes=laws,
             reward=outcomes.reward[possible],
             next_state=outcomes.next_state[possible],
+            forbidden=forbidden,
         )
 
     def converted(self, *, exact: bool) -> "Level":
@@ -117,6 +156,7 @@ class Level:
             next_states=self.next_states,
             views=Views(self.state, self.context, emitted, self.row),
             outcomes=Outcomes(row, action, probability, reward, self.next_state),
+            forbidden=self.forbidden,
         )
 
     @property
@@ -158,6 +198,15 @@ class Level:
     def by_context(self) -> EdgeMap:
         """Views to contexts: the sum over the views that show each context."""
         return EdgeMap.summing(self.context, len(self.contexts))
+
+    def allowed(self, policy: Indices) -> Indices:
+        """`policy[..., context]`, with each forbidden action replaced by the one it stands for."""
+        if self.forbidden is None:
+            return policy
+        by_context = np.zeros((len(self.contexts), self.actions), dtype=bool)
+        by_context[self.context] = self.forbidden[self.row]
+        barred = by_context[np.arange(len(self.contexts)), policy]
+        return np.where(barred, by_context.argmin(axis=1), policy)
 
     def view_mass(self, mass: Array) -> Array:
         """Pr[view], from Pr[hidden state]."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from olive_verified.arrays import Array, element, numeric, zeros
 from olive_verified.errors import InputError
 from olive_verified.numbers import parse_integer, simple_fraction
-from olive_verified.processes.level import Level, Outcomes, Views
+from olive_verified.processes.level import Level, Outcomes, Views, forbidden_by
 from olive_verified.processes.process import MAX_HORIZON, Process
 
 _LARGEST = 1e300
@@ -40,6 +40,19 @@ def model_array(values: object, place: str, *, exact: bool) -> Array:
     return array
 
 
+def reward_array(values: object, place: str, *, exact: bool) -> Array:
+    """`model_array`, in which -inf may mark a forbidden action."""
+    try:
+        marked = np.asarray(np.asarray(values) == -np.inf)
+    except ValueError:  # The rows differ in length, as `model_array` will say.
+        marked = np.array(False)
+    if not marked.any():
+        return model_array(values, place, exact=exact)
+    finite = np.array(values)
+    finite[marked] = 0
+    return np.where(marked, -np.inf, model_array(finite, place, exact=exact))
+
+
 def unrounded_singles(values: Array) -> Array | None:
     """float32 values as doubles, if all are roundings of simple fractions: 0.1 stays 0.1.
 
@@ -65,7 +78,10 @@ def mdp(
     horizon: int,
     exact: bool = False,
 ) -> Process:
-    """Example 1: the MDP with `start[S]`, `transition[S,K,S]` and `reward[S,K]` or `[S,K,S]`."""
+    """Example 1: the MDP with `start[S]`, `transition[S,K,S]` and `reward[S,K]` or `[S,K,S]`.
+
+    A reward of -inf forbids its action in that state.
+    """
     return _stationary(start, transition, reward, None, horizon, exact)
 
 
@@ -96,7 +112,7 @@ def _stationary(
     horizon = parse_integer(horizon, "horizon", most=MAX_HORIZON)
     level = level_from_arrays(
         model_array(transition, "transition", exact=exact),
-        model_array(reward, "reward", exact=exact),
+        reward_array(reward, "reward", exact=exact),
         None if emission is None else model_array(emission, "emission", exact=exact),
     )
     return process_from_levels(model_array(start, "start", exact=exact), [level] * horizon)
@@ -135,13 +151,19 @@ def level_from_arrays(
     law, following = np.divmod(cells, states)
     state, action = np.divmod(law, actions)
     pay = reward.take(cells if reward.ndim == 3 else law) + 0
+    outcomes = Outcomes(state, action, transition.take(cells), pay, following)
+    # The transitions of a forbidden action are often left at 0.
+    forbidden = (reward == -np.inf).reshape(states, actions, -1).all(axis=2)
+    if reward.ndim == 3:
+        forbidden |= forbidden_by(outcomes, states, actions)
     return Level.build(
         states=numbered(states),
         contexts=numbered(contexts),
         actions=actions,
         next_states=states,
         views=views,
-        outcomes=Outcomes(state, action, transition.take(cells), pay, following),
+        outcomes=outcomes,
+        forbidden=forbidden,
         emission_place=lambda row: element("emission", row),
         outcome_place=lambda *index: element(names[0], index),
     )

@@ -86,6 +86,10 @@ def _check_size(
 
 
 def _unrolled(process: Process, remember: Remember) -> Process:
+    if any(level.forbidden is not None for level in process.levels):
+        raise InputError(
+            "the process", "it forbids actions, which only an MDP may", "Keep states as contexts."
+        )
     starts = np.flatnonzero(process.start > 0)
     frontier = _Frontier([()], np.zeros_like(starts), starts)
     levels = []

@@ -68,6 +68,10 @@ class Process:
         start = numeric(self.start, "start", exact=exact)
         return replace(self, start=start, levels=tuple(levels[level] for level in self.levels))
 
+    def allowed(self, policy: Policy) -> tuple[Indices, ...]:
+        """The policy that acts as `policy` does, and takes no forbidden action."""
+        return tuple(map(Level.allowed, self.levels, policy))
+
     def terminal_values(self) -> Array:
         """The value, 0, of whatever follows the last level."""
         return zeros(self.levels[-1].next_states, exact=self.exact)
@@ -91,11 +95,15 @@ class Process:
 def possible_outcomes(process: Process) -> list[Mask]:
     """For each level, the outcomes that some sequence of actions can bring about."""
     reached = np.asarray(process.start > 0)
-    masks = []
+    masks: list[Mask] = []
+    settled = None  # A level that leads from `reached` to `reached` has the same mask again.
     for level in process.levels:
-        used = np.zeros(len(level.outcomes), dtype=bool)
-        used[level.law[reached[level.state]]] = True
-        masks.append(used[level.outcomes.owner])
-        reached = np.zeros(level.next_states, dtype=bool)
-        reached[level.next_state[masks[-1]]] = True
+        if level is not settled:
+            used = np.zeros(len(level.outcomes), dtype=bool)
+            used[level.law[reached[level.state]]] = True
+            possible, before = used[level.outcomes.owner], reached
+            reached = np.zeros(level.next_states, dtype=bool)
+            reached[level.next_state[possible]] = True
+            settled = level if np.array_equal(before, reached) else None
+        masks.append(possible)
     return masks

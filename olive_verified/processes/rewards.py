@@ -2,42 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from olive_verified.arrays import Array, in_arithmetic_of, numeric, scalar, slack, zeros
+from olive_verified.arrays import Array, in_arithmetic_of, scalar, slack, zeros
 from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import MAX_DIGITS, Number, NumberLike, approximately, rational
 from olive_verified.processes.process import Process, possible_outcomes
+from olive_verified.processes.units import Units
 
 MAX_REWARDS = 2**26
 """The most rewards that discounting or mapping may write, over the levels that differ."""
 
 MAX_EXACT_REWARDS = 2**21
-
-
-@dataclass(frozen=True)
-class Units:
-    """A policy's value in the source's own units is `scale * value + offset`."""
-
-    scale: Number = 1
-    offset: Number = 0
-
-    def original(self, value: Number) -> Number:
-        """`value` in the source's units."""
-        return self.scale * value + self.offset
-
-    def report(self, **values: Number | None) -> dict[str, object]:
-        """The units, and each of `values` in them, under the keys that commands print."""
-        record: dict[str, object] = {"reward_scale": self.scale, "reward_offset": self.offset}
-        for name, value in values.items():
-            record[f"{name}_original"] = None if value is None else self.original(value)
-        return record
-
-    def converted(self, *, exact: bool) -> "Units":
-        """The same units in the given arithmetic."""
-        return Units(*numeric([self.scale, self.offset], "reward units", exact=exact).tolist())
 
 
 def _largest_totals(process: Process) -> list[Array]:

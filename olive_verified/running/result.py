@@ -6,7 +6,7 @@ from fractions import Fraction
 from olive_verified.algorithms.record import Guess, Round, Status
 from olive_verified.functions.interface import Candidate
 from olive_verified.numbers import Number, in_arithmetic
-from olive_verified.processes.rewards import Units
+from olive_verified.processes.units import Units
 from olive_verified.schedules import Dimensions, Schedule, Sizes
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from olive_verified.errors import InputError, UndecidedError
 from olive_verified.files import read_text, unreadable
-from olive_verified.formats.loading import kind_of, load
+from olive_verified.formats.loading import READERS, kind_of, load
 from olive_verified.models.registry import entry
 from olive_verified.problem import Problem
 
@@ -29,9 +29,9 @@ class Origin:
     @classmethod
     def named(cls, name: str, folder: Path) -> "Origin":
         """The origin of `name`. A relative path starts at `folder`."""
-        if kind_of(name) == "zoo":
+        if kind_of(name) == "zoo:":
             return cls(f"zoo:{entry(name).name}")
-        if kind_of(name) == "gym":
+        if kind_of(name) == "gym:":
             return cls(name)
         return cls(name, (folder / name).absolute(), _digest(folder / name))
 
@@ -85,7 +85,7 @@ def loaded(variant: Variant) -> Problem:
 
 def _digest(path: Path) -> str:
     """Of a text file's characters, so that another encoding is the same problem."""
-    if kind_of(path.name) != "npz":
+    if not READERS[kind_of(str(path.absolute()))].binary:
         digest = hashlib.sha256(read_text(path).encode())
     else:
         try:

@@ -8,21 +8,21 @@ import numpy as np
 from olive_verified.arrays import Indices, is_exact, zeros
 from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.cassandra.model import CassandraModel
-from olive_verified.numbers import NumberLike, parse_integer
+from olive_verified.formats.request import Request
+from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes import memory
-from olive_verified.processes.level import Level, Outcomes, Views, distinct
+from olive_verified.processes.level import Level, Outcomes, Views, distinct, forbidden_by
 from olive_verified.processes.process import Process
-from olive_verified.processes.rewards import bounded, discounted
+from olive_verified.processes.rewards import discounted
 
 NOTHING_SEEN = "start"
 """The context of a POMDP before its first action."""
 
 
-def problem_of(
-    model: CassandraModel, *, horizon: int, context: str | None, discount: NumberLike | None
-) -> Problem:
+def problem_of(model: CassandraModel, request: Request) -> Problem:
     """`model` over `horizon` levels, with its rewards discounted and mapped into Assumption 1."""
+    horizon, context, discount = request.needed_horizon, request.context, request.discount
     default = "state" if model.observations is None else "history"
     kind, width = _parsed(default if context is None else context)
     if kind == "state" or model.observations is None:
@@ -33,17 +33,17 @@ def problem_of(
     else:
         levels = _observed_levels(model, model.observations, horizon)
     process = Process(model.actions, model.start, tuple(levels))
-    # Over a long horizon the rewards take a while to map, and a refusal should not wait for it.
+    # Over a long horizon the rewards take a while to discount, and a refusal should not wait.
     if kind == "history":
         memory.check_history_size(process, rewards=False)
     elif width > 1:
         memory.check_window_size(process, width)
-    process, units = bounded(discounted(process, model.discount if discount is None else discount))
+    process = discounted(process, model.discount if discount is None else discount)
     if kind == "history":
         process = memory.with_history(process, rewards=False)
     elif width > 1:
         process = memory.with_window(process, width)
-    return Problem(process, units=units)
+    return Problem.rescaled(process)
 
 
 def _parsed(context: str) -> tuple[str, int]:
@@ -105,6 +105,7 @@ def _level(
     used, row = np.unique(origin, return_inverse=True)
     kept = np.isin(steps.row, used)
     steps = Outcomes(*(column[kept] for column in steps))
+    steps = steps._replace(row=np.searchsorted(used, steps.row))
     certain = zeros(len(states), exact=is_exact(model.start)) + 1
     return Level.build(
         states=states,
@@ -112,5 +113,6 @@ def _level(
         actions=len(model.actions),
         next_states=next_states,
         views=Views(np.arange(len(states)), context, certain, row),
-        outcomes=steps._replace(row=np.searchsorted(used, steps.row)),
+        outcomes=steps,
+        forbidden=forbidden_by(steps, len(used), len(model.actions)),
     )

@@ -35,6 +35,9 @@ class Names:
     def __len__(self) -> int:
         return len(self.names)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._index
+
     def find(self, word: Word) -> int | None:
         """The index that `word` names or is, or None for the wildcard."""
         if word.text in self._index:
@@ -117,7 +120,7 @@ def start(header: Mapping[str, Statement], states: Names, numbers: Numbers) -> A
     keyword, _, body = header["start"]
     texts = [word.text for word in body]
     if keyword.text == "start":
-        if [text.lower() for text in texts] == ["uniform"]:
+        if [text.lower() for text in texts] == ["uniform"] and texts[0] not in states:
             return uniform
         if _is_vector(body, states):
             return _vector(keyword, body, states, numbers)

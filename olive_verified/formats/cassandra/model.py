@@ -1,6 +1,7 @@
 """The meaning of a file's T, O and R, as a list of all that can happen in one step."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,12 +11,16 @@ from olive_verified.arrays import Array, Indices
 from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.cassandra import header as declarations
 from olive_verified.formats.cassandra.header import Names
-from olive_verified.formats.cassandra.statements import TABLES, Statement, Word, statements
+from olive_verified.formats.cassandra.statements import TABLES, Statement, Word, signed, statements
 from olive_verified.formats.cassandra.table import MAX_ENTRIES, Cell, WildcardTable
 from olive_verified.formats.document import Numbers
+from olive_verified.formats.request import Request
 from olive_verified.numbers import Number
 from olive_verified.processes.laws import Laws, checked_laws
 from olive_verified.processes.level import Outcomes
+
+_FIELD_AND_NUMBER = re.compile(r"(\*|[0-9]+(?=[-+])|\w[-\w]*(?=\+))([-+.0-9].*)")
+_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +38,7 @@ class CassandraModel:
     """What is seen after each of `steps`."""
 
 
-def read_model(text: str, *, exact: bool) -> CassandraModel:
+def read_model(text: str, request: Request) -> CassandraModel:
     """The model that a file's text describes."""
     header: dict[str, Statement] = {}
     entries = []
@@ -45,15 +50,29 @@ def read_model(text: str, *, exact: bool) -> CassandraModel:
             raise keyword.error(
                 f"'{keyword.text}:' repeats {earlier.keyword.place}", "Keep one of the two."
             )
-    reader = _Reader(header, Numbers(exact=exact))
+    reader = _Reader(header, request)
     for statement in entries:
         reader.enter(statement)
     return reader.model()
 
 
+def _separated(
+    fields: list[Word], body: list[Word], axes: tuple[Names, ...]
+) -> tuple[list[Word], list[Word]]:
+    """The fields and the numbers, where a colon, or nothing at all, stands between them."""
+    *before, last = fields
+    if len(fields) > len(axes) and (not body or last.text in "+-"):
+        return before, signed([last, *body])
+    named = len(fields) <= len(axes) and last.text in axes[len(before)]
+    if not named and (joined := _FIELD_AND_NUMBER.fullmatch(last.text)):
+        field, number = (Word(text, last.line) for text in joined.groups())
+        return [*before, field], signed([number, *body])
+    return fields, signed(body)
+
+
 class _Reader:
-    def __init__(self, header: dict[str, Statement], numbers: Numbers) -> None:
-        self._numbers = numbers
+    def __init__(self, header: dict[str, Statement], request: Request) -> None:
+        self._numbers = numbers = Numbers(exact=request.exact)
         self._states = states = declarations.declared(header, "state")
         self._actions = actions = declarations.declared(header, "action")
         if len(states) * len(actions) > MAX_ENTRIES:
@@ -61,6 +80,8 @@ class _Reader:
                 f"there are {len(states) * len(actions):,} pairs of a state and an action",
                 f"The limit is {MAX_ENTRIES:,}.",
             )
+        if "observations" not in header:
+            request.check_size((request.horizon or 1) * len(states) * len(actions))
         self._discount = declarations.discount(header, numbers)
         self._sign = declarations.sign(header)
         self._start = declarations.start(header, states, numbers)
@@ -85,6 +106,7 @@ class _Reader:
         if keyword.text not in self._tables:
             raise keyword.error("O is set, but there are no observations", "Add 'observations:'.")
         table, axes = self._tables[keyword.text], self._axes_of(keyword.text)
+        fields, body = _separated(fields, body, axes)
         if keyword.text == "R" and len(fields) == 4 and len(axes) == 3:
             if fields[3].text not in ("*", "0"):
                 raise fields[3].error("an MDP has no observations", "Write * or leave it out.")
@@ -98,7 +120,7 @@ class _Reader:
         if len(body) == 1 and self._enter_named(table, head, body[0]):
             return
         shape = table.shape[len(head) :]
-        values = [self._numbers.written(word.text, word.place) for word in body]
+        values = [self._number(table, word) for word in body]
         if len(values) != math.prod(shape):
             each = " and ".join(axis.kind for axis in axes[len(head) :])
             raise keyword.error(
@@ -111,6 +133,16 @@ class _Reader:
         for row, first in enumerate(range(0, len(body), shape[-1])):
             cell = (*head, row) if len(shape) == 2 else head
             self._set_row(table, cell, enumerate(values[first : first + shape[-1]]), body[first])
+
+    def _number(self, table: WildcardTable, word: Word) -> Number:
+        """The worst possible value of R forbids its action."""
+        if (
+            table.name == "R"
+            and _INFINITY.fullmatch(word.text)
+            and float(word.text) * self._sign < 0
+        ):
+            return float(word.text)
+        return self._numbers.written(word.text, word.place)
 
     def _enter_named(self, table: WildcardTable, head: Cell, word: Word) -> bool:
         """Apply `uniform`, `identity` or `reset`, if `word` is one of them."""

@@ -13,6 +13,7 @@ STARTS = ("start", "start include", "start exclude")
 TABLES = ("T", "O", "R")
 
 _KEYWORDS = {keyword.lower(): keyword for keyword in (*HEADINGS, *STARTS, *TABLES)}
+_BEFORE_A_SIGN = re.compile(r"(?<=[0-9.])(?=[-+])")
 _WORD = re.compile(r":|[^\s:]+")
 
 
@@ -58,6 +59,16 @@ def statements(text: str) -> Iterator[Statement]:
         if words.peek() and words.peek().lower() not in _KEYWORDS:
             _keyword(words)  # A stray colon is the cause, not the body that it cuts short.
         yield Statement(keyword, fields, body)
+
+
+def signed(numbers: list[Word]) -> list[Word]:
+    """One word for each number: a sign may stand apart from its own, and touch the one before."""
+    words: list[Word] = []
+    for word in numbers:
+        for text in _BEFORE_A_SIGN.split(word.text):
+            sign = words.pop().text if words and words[-1].text in ("+", "-") else ""
+            words.append(word if sign + text == word.text else Word(sign + text, word.line))
+    return words
 
 
 class _Words:

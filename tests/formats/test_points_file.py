@@ -32,11 +32,12 @@ def read(tmp_path):
         '1.5,-2\n0.25,"1,000"\n',
         "3/2,−2\n1 / 4,１０００\n",
         ",0,1\n0,1.5,-2\n1,0.25,1000\n",
-        "\tx\ty\n7\t1.5\t-2\n3\t0.25\t1000\n",
+        "\tx\ty\n1\t1.5\t-2\n2\t0.25\t1000\n",
         "Unnamed: 0,x,y\n0,1.5,-2\n1,0.25,1000\n",
         '"x" "y"\n"1" 1.5 -2\n"2" 0.25 1000\n',
         "# x y\n1.500e+00  -2.000e+00\n2.500e-01   1.000e+03\n",
-        "My points; 2 of them\n\nx,y\n1.5,-2\nx,y\n0.25,1000\n",
+        "My points; two of them\n\nx,y\n1.5,-2\nx,y\n0.25,1000\n",
+        "x[0],dim 2 (cm)\n1.5,-2\n0.25,1000\n",
         ",1.5,-2\n,0.25,1000\n",
     ],
 )
@@ -51,11 +52,33 @@ def test_encodings(read, encoding):
 
 @pytest.mark.parametrize(
     "text",
-    ["id,x,y\n1,1.5,-2\n2,.25,1e3", "a,1.5,-2\nb,.25,1e3", "x,y,note\n1.5,-2,ok\n.25,1e3,odd"],
+    [
+        ",x,y\n7,1.5,-2\n3,.25,1e3",
+        "id,x,y\n1,1.5,-2\n2,.25,1e3",
+        "a,1.5,-2\nb,.25,1e3",
+        "x,y,note\n1.5,-2,ok\n.25,1e3,odd",
+    ],
 )
 def test_labels_are_left_out_with_a_warning(read, text):
     with pytest.warns(OliveWarning, match="label"):
         assert read(text) == POINTS
+
+
+@pytest.mark.parametrize(
+    ("skipped", "named"),
+    [
+        ("10 cm,0 cm", "line 1 "),
+        ("sqrt(50),sqrt(50)\n2*4,-2*4", "line 1 .* lines 2\\."),
+        ("root2,root2", "line 1 "),
+        ("2 points\nx,y", "line 1 "),
+        ("x,y\n#3,4", "line 2 "),
+        ("x,y\n#### 50", "line 2 "),
+        ("x,y\n########", "line 2 "),
+    ],
+)
+def test_a_skipped_row_that_may_be_a_point_is_named(read, skipped, named):
+    with pytest.warns(OliveWarning, match=named):
+        assert read(f"{skipped}\n1.5,-2\n0.25,1000") == POINTS
 
 
 def test_a_column_that_may_count_the_rows_is_kept_with_a_warning(read):
@@ -81,6 +104,8 @@ def test_a_first_row_of_numbers_is_a_point(read):
         ("1,abc\n2,3\n", "line 1, column 2: 'abc'"),
         ("nan,inf\n2,3\n", "line 1, column 1: 'nan'"),
         ("#N/A,1\n2,3\n", "line 1, column 1"),
+        ("x,y\n1,0\n########,50\n", "line 3, column 1: '########'"),
+        ("####;####\n1;0\n", "line 1, column 1"),
         ("$1,2\n$3,4\n", "line 1, column 1"),
         ("1,,2\n3,4,5\n", "line 1, column 2: is empty"),
         ("1,2\nx,y\n", "line 2, column 1"),

@@ -1,0 +1,177 @@
+"""Values in the source's units at any spread of rewards, and actions that are forbidden.
+
+In `chores`, one state offers rest (0), work (1) and a jump, so the best return is the horizon.
+"""
+
+import itertools
+import json
+import warnings
+from fractions import Fraction
+
+import jsonschema
+import numpy as np
+import pytest
+from scipy import sparse
+
+import olive_verified as ov
+
+SQUEEZED = "floating point takes errors"
+
+
+def chores(jump, *, horizon=3, work=1, **options):
+    reward = np.array([[jump, 0, work]], dtype=float)
+    return ov.from_mdptoolbox([[[1]]] * 3, reward, horizon=horizon, start=0, **options)
+
+
+def best(problem):
+    return problem.units.original(problem.optimal_value)
+
+
+@pytest.mark.parametrize(("jump", "horizon"), [(-1e9, 500), (-1e12, 3), (-1e20, 3), (-1e290, 7)])
+def test_a_large_penalty_spoils_no_value(jump, horizon):
+    with pytest.warns(ov.OliveWarning, match=SQUEEZED):
+        problem = chores(jump, horizon=horizon).with_functions(1)
+    assert best(problem) == horizon
+    record = ov.analyze(problem).to_dict()
+    assert record["optimal_value_original"] == record["best_valid_value_original"] == horizon
+    assert best(problem.converted(exact=True)) == horizon
+
+
+@pytest.mark.parametrize("context", ["history", "window:2", "state"])
+def test_nor_does_it_behind_observations(write, context):
+    text = """states: 2 actions: rest work jump observations: 1
+        T: * uniform  O: * uniform  R: work : * : * : * 1  R: jump : * : * : * -1e20"""
+    with pytest.warns(ov.OliveWarning, match=SQUEEZED):
+        problem = ov.load(write(text, "x.pomdp"), horizon=3, context=context, functions=1)
+    assert ov.analyze(problem).to_dict()["best_valid_value_original"] == pytest.approx(3)
+
+
+def test_tiny_rewards_are_no_tie():
+    assert best(chores(0, work=1e-15)) == pytest.approx(3e-15, rel=1e-9, abs=0)
+
+
+def test_a_converted_file_says_what_it_lost_and_exact_arithmetic_loses_nothing(tmp_path):
+    with pytest.warns(ov.OliveWarning, match=SQUEEZED):
+        problem = chores(-1e12)
+    with pytest.warns(ov.OliveWarning, match="save it in exact"):
+        ov.save(problem, tmp_path / "rounded.json")
+    with pytest.warns(ov.OliveWarning, match="may be off by"):
+        best(ov.load(tmp_path / "rounded.json"))
+    ov.save(chores(-1e12, exact=True), tmp_path / "exact.json")
+    assert best(ov.load(tmp_path / "exact.json", exact=True)) == 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_ordinary_spreads_get_no_warning():
+    rng = np.random.default_rng(0)
+    for _ in range(50):
+        moves = rng.dirichlet(np.ones(20), size=(3, 20))
+        problem = ov.from_mdptoolbox(moves, rng.normal(size=(20, 3)), horizon=30, discount=0.5)
+        problem.warn_if_below(0.1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_coarse_epsilon_is_named(exact):
+    problem = chores(-999, exact=exact)  # Rest and work differ by 3 in 3000.
+    with pytest.warns(ov.OliveWarning, match=r"at most 0.001 .* \(300 in the source's units\)"):
+        problem.warn_if_below(Fraction(1, 10))
+    problem.warn_if_below(Fraction(1, 2000))
+
+
+def enumerated(transition, reward, horizon):
+    """The best value from state 0, over all policies that take allowed actions."""
+    allowed = [np.flatnonzero(row > -np.inf) for row in reward]
+    states, values = np.arange(len(reward)), []
+    for policy in itertools.product(itertools.product(*allowed), repeat=horizon):
+        mass, total = np.eye(len(reward))[0], 0
+        for actions in policy:
+            total += mass @ reward[states, actions]
+            mass = mass @ transition[states, actions]
+        values.append(total)
+    return max(values)
+
+
+def from_npz(transition, reward, folder, **options):
+    np.savez(folder / "x.npz", start=[1, 0], transition=transition, reward=reward)
+    return ov.load(folder / "x.npz", **options)
+
+
+def from_cassandra(transition, reward, folder, **options):
+    lines = ["values: cost states: 2 actions: 3 start: 0 T: * uniform"]
+    for state, action in np.ndindex(2, 3):
+        if transition[state, action].any():
+            lines.append(f"T: {action} : {state} {' '.join(map(str, transition[state, action]))}")
+        lines.append(f"R: {action} : {state} : * {-reward[state, action]}")
+    (folder / "x.mdp").write_text("\n".join(lines))
+    return ov.load(folder / "x.mdp", **options)
+
+
+def from_a_saved_file(transition, reward, folder, **options):
+    ov.save(from_npz(transition, reward, folder, **options), folder / "x.json")
+    return ov.load(folder / "x.json", **options)
+
+
+SOURCES = [
+    lambda t, r, _, **options: ov.Problem.rescaled(ov.mdp([1, 0], t, r, **options)),
+    lambda t, r, _, **options: ov.from_mdptoolbox(t.swapaxes(0, 1), r, start=0, **options),
+    lambda t, r, _, **options: ov.from_mdptoolbox(
+        t.swapaxes(0, 1), sparse.csr_array(r), start=0, **options
+    ),
+    lambda t, r, folder, **options: from_npz(t, r[..., None].repeat(2, 2), folder, **options),
+    from_npz,
+    from_cassandra,
+    from_a_saved_file,
+]
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("source", SOURCES)
+def test_minus_infinity_forbids_an_action(source, exact, tmp_path):
+    reward = np.array([[-np.inf, -2, -3], [-1, -np.inf, -np.inf]])
+    transition = np.array([[[0, 0], [0.75, 0.25], [0, 1]], [[0.5, 0.5], [0, 1], [0, 0]]])
+    problem = source(transition, reward, tmp_path, horizon=3, exact=exact)
+    assert best(problem) == pytest.approx(enumerated(transition, reward, 3))
+    for wish in itertools.product(range(3), repeat=2):
+        for actions in problem.process.allowed([np.array(wish)] * 3):
+            assert actions.tolist() == [max(1, wish[0]), 0]
+
+
+def test_a_file_with_a_forbidden_action_fits_the_schema(root, tmp_path):
+    ov.save(chores(-np.inf), tmp_path / "x.json")
+    saved = json.loads((tmp_path / "x.json").read_text())
+    assert saved["levels"][0]["0"]["step"]["0"] == "forbidden"
+    schema = json.loads((root / "olive_verified/schemas/problem-1.json").read_text("utf-8"))
+    jsonschema.validate(saved, schema)
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: ov.mdp([1], [[[1]]], [[-np.inf]], horizon=1), "state '0': every action"),
+        (lambda: ov.mdp([1], [[[1]]], [[np.inf]], horizon=1), "not finite"),
+        (lambda: ov.with_history(chores(-np.inf).process), "only an MDP"),
+        (
+            lambda: ov.pomdp(
+                [1, 0], np.full((2, 2, 2), 0.5), [[0, -np.inf], [0, 0]], [[1], [1]], horizon=1
+            ),
+            "cannot see the state",
+        ),
+    ],
+)
+def test_what_cannot_be_forbidden_is_refused(build, message):
+    with pytest.raises(ov.InputError, match=message):
+        build()
+
+
+@pytest.mark.parametrize("rare", ["1e-10", "1e-12", "1e-13", "1e-17", "1e-40"])
+def test_a_rank_that_rounding_changes_is_doubtful(rare):
+    """Action 1 reaches state 1 rarely, and function 1 has an error there alone."""
+    slip = [1 - Fraction(rare), Fraction(rare)]
+    process = ov.mdp([1, 0], [[[1, 0], slip], [[0, 1]] * 2], [[0, 0]] * 2, horizon=2, exact=True)
+    q = [[[[0, 0]] * 2, [[0, 0]] * 2], [[[0, 1]] * 2, [[0, 0], [1, 1]]]]
+    problem = ov.Problem(process, ov.Table.of(q, exact=True))
+    assert ov.analyze(problem).ranks == (1, 1)
+    with warnings.catch_warnings(action="error"):
+        rounded = ov.analyze(problem.converted(exact=False))
+    assert (rounded.ranks, rounded.doubtful_levels) == ((1, 0), (1,))
