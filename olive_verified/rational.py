@@ -1,13 +1,34 @@
-"""Exact linear algebra, by FLINT: it is a thousand times faster than `Fraction` objects."""
+"""The bridge to FLINT, whose exact algebra is a thousand times faster than `Fraction` objects."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import ctx, fmpq, fmpq_mat
 
 from olive_verified.arrays import Array
 
 _ZERO = Fraction(0)
+_PRECISION = threading.RLock()
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Arb's precision belongs to the whole process, so threads take turns."""
+    with _PRECISION, ctx.workprec(bits):
+        yield
+
+
+def to_fmpq(value: Fraction | float) -> fmpq:
+    """A fraction, or the exact binary value of a float."""
+    return fmpq(*value.as_integer_ratio())
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    """FLINT's rational as Python's."""
+    return Fraction(int(value.p), int(value.q))
 
 
 def matrix(values: Array) -> fmpq_mat:
@@ -17,7 +38,7 @@ def matrix(values: Array) -> fmpq_mat:
     for row, column, value in zip(
         rows.tolist(), columns.tolist(), values[rows, columns], strict=True
     ):
-        result[row, column] = fmpq(value.numerator, value.denominator)
+        result[row, column] = to_fmpq(value)
     return result
 
 
@@ -25,7 +46,7 @@ def array(values: fmpq_mat, rows: int | None = None) -> Array:
     """A FLINT matrix, or its first `rows`, as an array of fractions."""
     shape = (values.nrows() if rows is None else rows, values.ncols())
     entries = (values[row, column] for row in range(shape[0]) for column in range(shape[1]))
-    fractions = [Fraction(int(value.p), int(value.q)) if value else _ZERO for value in entries]
+    fractions = [to_fraction(value) if value else _ZERO for value in entries]
     return np.array(fractions, dtype=object).reshape(shape)
 
 

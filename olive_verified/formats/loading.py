@@ -96,7 +96,7 @@ def _refuse_unused(reader: Reader, request: Request) -> None:
     for option in ("env_args", "context", "discount"):
         if getattr(request, option) is not None and option not in reader.options:
             takers = " and ".join(key for key, one in READERS.items() if option in one.options)
-            raise InputError(option, f"only {takers} sources take it", "Leave it out.")
+            raise InputError(option, f"only {takers} sources take it", f"Leave out `{option}=`.")
 
 
 def _from_text(read: Callable[[str, str, Request], Problem]) -> Callable[[str, Request], Problem]:

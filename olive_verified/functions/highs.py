@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import threading
 import time
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -92,11 +93,16 @@ class Program:
 
 @contextmanager
 def _stdout_to_stderr() -> Iterator[None]:
-    """HiGHS prints some remarks whatever its options say, and below Python's `sys.stdout`."""
-    _flush_c_streams()
-    try:
-        saved = os.dup(1)
-    except OSError:  # There is no stdout to protect.
+    """HiGHS prints some remarks whatever its options say, and below Python's `sys.stdout`.
+
+    Descriptors belong to the whole process, so only its main thread moves them.
+    """
+    saved = None
+    if threading.current_thread() is threading.main_thread():
+        _flush_c_streams()
+        with suppress(OSError):  # There may be no stdout to protect.
+            saved = os.dup(1)
+    if saved is None:
         yield
         return
     try:

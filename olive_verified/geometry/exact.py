@@ -7,11 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
 from numpy.typing import NDArray
 
 from olive_verified.errors import InputError
 from olive_verified.numbers import NumberLike, rational
+from olive_verified.rational import to_fmpq, to_fraction, working_precision
 
 Vector = tuple[Fraction, ...]
 Rows = tuple[Vector, ...]
@@ -55,15 +56,6 @@ def _listed(values: object, place: str) -> list[Any]:
     return list(values)
 
 
-def to_fmpq(value: Fraction | float) -> fmpq:
-    """A fraction, or the exact binary value of a float."""
-    return fmpq(*value.as_integer_ratio())
-
-
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def to_matrix(rows: Iterable[Iterable[Fraction | float]]) -> fmpq_mat:
     return fmpq_mat([[to_fmpq(value) for value in row] for row in rows])
 
@@ -87,7 +79,7 @@ def midpoint(ball: arb) -> fmpq:
 
 def root(square: fmpq) -> fmpq:
     """A short rational that is at most √square, and within 2⁻⁶⁰ of it in ratio."""
-    with ctx.workprec(64):
+    with working_precision(64):
         return midpoint(arb(square).sqrt().lower())
 
 
@@ -147,7 +139,7 @@ def whitener(form: fmpq_mat) -> fmpq_mat:
     """
     precision = 128
     while True:
-        with ctx.workprec(precision):
+        with working_precision(precision):
             balls = arb_mat(form)
             guess = _orthonormal_basis(balls)
             if guess is not None:

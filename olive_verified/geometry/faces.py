@@ -13,10 +13,11 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
 
-from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, arb_poly, fmpq, fmpq_mat, fmpq_poly
 
 from olive_verified.geometry import exact
 from olive_verified.geometry.result import CertificateError, require
+from olive_verified.rational import working_precision
 
 _MAX_PRECISION = 2**17
 
@@ -75,7 +76,7 @@ class Faces:
         definite, and generic: a section with a continuum of critical points is an error.
         """
         for vertex in self._vertices:
-            with ctx.workprec(128):
+            with working_precision(128):
                 found = arb_mat(vertex), arb(exact.quadratic(matrix, vertex))
             yield found
         for section in self._sections:
@@ -91,7 +92,7 @@ class Faces:
         self, path: "_CriticalPath", matrix: fmpq_mat, precision: int
     ) -> list[tuple[arb_mat, arb]] | None:
         found = []
-        with ctx.workprec(precision):
+        with working_precision(precision):
             normals, balls = arb_mat(self._normals), arb_mat(matrix)
             for point in path.points():
                 heights = (normals * point).entries()

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from olive_verified.errors import InputError
 from olive_verified.geometry import exact, solvers
 from olive_verified.geometry.ellipsoid import Ellipsoid, unchecked
 from olive_verified.geometry.result import Mvee, require, squared_volume_floor
+from olive_verified.rational import working_precision
 
 MAX_DIMENSION = 100
 MAX_WORK = 4_000_000
@@ -121,5 +122,5 @@ def _largest_square(rows: fmpz_mat, denominators: list[int], factor: fmpq_mat) -
 
 def _cancelling_weight(share: float, denominator: int) -> Fraction:
     """About `share`, but a multiple of denominator², so that Σ weight·xxᵀ has short entries."""
-    with ctx.workprec(64):
+    with working_precision(64):
         return exact.to_fraction(exact.midpoint(arb(share) / denominator**2)) * denominator**2

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Generic, Protocol, TypeVar
 
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 
 from olive_verified.errors import UndecidedError
 from olive_verified.geometry import exact
 from olive_verified.geometry.ellipsoid import Ellipsoid
+from olive_verified.rational import working_precision
 
 MAX_GAP = Fraction(1, 10**6)
 
@@ -47,7 +48,7 @@ class Mvee(Generic[Evidence]):
 
     def __init__(self, certificate: Evidence) -> None:
         lower, upper = certificate._squared_bounds()
-        with ctx.workprec(128):
+        with working_precision(128):
             low, high = arb(lower).sqrt(), arb(upper).sqrt()
             values = {
                 "ratio_lower": exact.float_below(low),

@@ -44,7 +44,7 @@ class Units:
             if self.offset and rounding > 1e-9 * max(1, abs(original)):
                 warn(
                     f"values in the source's units may be off by {rounding:.1g}, as the rewards "
-                    "were mapped from so wide a range. Load the source itself, or use exact arithmetic"
+                    "were mapped from so wide a range. Load the source, or use exact arithmetic"
                 )
         return original
 

@@ -3,10 +3,11 @@
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
 from olive_verified.algebra import BALLS
 from olive_verified.numbers import in_arithmetic
+from olive_verified.rational import working_precision
 from olive_verified.schedules.guarantee import Argument, Bound, learning_rounds
 from olive_verified.schedules.paper import PAPER, formulas_of
 from olive_verified.schedules.schedule import Schedule
@@ -93,7 +94,7 @@ def checked(sizes: Sizes, schedule: Schedule, witnesses: Witnesses) -> Certifica
     """What these witnesses show of the schedule. Its own `learning_rounds` is not read."""
     if witnesses.a <= 0 or witnesses.s <= 0 or witnesses.cuts < 0 or schedule.phi < 0:
         raise ValueError(f"{witnesses} are outside the domain of the argument")
-    with ctx.workprec(precision(sizes)):
+    with working_precision(precision(sizes)):
         argument = in_balls(sizes, schedule, witnesses)
         slacks = argument.slacks
         obligations = {name: _slack(value) for name, value in slacks.items()}

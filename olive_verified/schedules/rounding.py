@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from flint import arb, ctx
+from flint import arb
 
 from olive_verified.errors import UndecidedError
+from olive_verified.rational import working_precision
 
 PRECISIONS = tuple(2**power for power in range(7, 17))
 
@@ -16,7 +17,7 @@ def floor(evaluate: Callable[[], arb], *, equals: Callable[[int], bool] = lambda
     wherever that can happen.
     """
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             ball = evaluate()
             settled = ball.floor().unique_fmpz()
             inside = ball.unique_fmpz()

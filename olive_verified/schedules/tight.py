@@ -7,10 +7,11 @@ from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import lru_cache
 
-from flint import arb, ctx
+from flint import arb
 
 from olive_verified.algebra import BALLS, Term
 from olive_verified.errors import InputError, UndecidedError
+from olive_verified.rational import working_precision
 from olive_verified.schedules.certificate import Witnesses, checked, precision
 from olive_verified.schedules.formulas import Formulas
 from olive_verified.schedules.guarantee import (
@@ -42,7 +43,7 @@ def tight_schedule(sizes: Sizes) -> Schedule:
 
     Its thresholds are short decimals, so they survive being printed and read back.
     """
-    with ctx.workprec(precision(sizes)):
+    with working_precision(precision(sizes)):
         plans = list(_plans(formulas_of(sizes, PAPER, BALLS)))
     certified = []
     for schedule, witnesses in plans:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from flint import arb, ctx
+from flint import arb
 
 from olive_verified.algebra import Term
 from olive_verified.numbers import NumberLike, rational
+from olive_verified.rational import working_precision
 from olive_verified.schedules.certificate import (
     Certificate,
     Witnesses,
@@ -59,7 +60,7 @@ def certificate_of(sizes: Sizes, schedule: Schedule) -> Certificate:
     """The certificate with the fewest learning rounds that is found, or else a near miss."""
     zero = Fraction(0)
     blank = Witnesses(bound="norm", a=zero, s=zero, gamma=zero, cuts=0)
-    with ctx.workprec(precision(sizes)):
+    with working_precision(precision(sizes)):
         start = in_balls(sizes, schedule, blank)
         for found in _candidates(start, most_cuts=(sizes.functions - 1) // sizes.horizon):
             certificate = checked(sizes, schedule, Witnesses.of(_centred(found)))

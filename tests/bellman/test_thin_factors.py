@@ -74,7 +74,7 @@ def test_singular_values_and_eta_of_a_large_class():
 
 @pytest.mark.parametrize(
     ("small", "rank", "doubtful"),
-    [(1e-5, 2, False), (1e-8, 2, True), (1e-10, 1, True), (1e-13, 1, False)],
+    [(1e-5, 2, False), (1e-8, 2, True), (1e-10, 1, True), (1e-13, 1, True), (1e-15, 1, False)],
 )
 def test_a_rank_near_the_threshold_is_doubtful(small, rank, doubtful):
     spectrum = Spectrum(of_matrix(np.diag([0.5, small])))

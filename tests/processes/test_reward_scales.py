@@ -34,7 +34,7 @@ def test_a_large_penalty_spoils_no_value(jump, horizon):
     assert best(problem) == horizon
     record = ov.analyze(problem).to_dict()
     assert record["optimal_value_original"] == record["best_valid_value_original"] == horizon
-    assert best(problem.converted(exact=True)) == horizon
+    assert best(ov.Problem.rescaled(problem.source.converted(exact=True))) == horizon
 
 
 @pytest.mark.parametrize("context", ["history", "window:2", "state"])
@@ -57,7 +57,7 @@ def test_a_converted_file_says_what_it_lost_and_exact_arithmetic_loses_nothing(t
         ov.save(problem, tmp_path / "rounded.json")
     with pytest.warns(ov.OliveWarning, match="may be off by"):
         best(ov.load(tmp_path / "rounded.json"))
-    ov.save(chores(-1e12, exact=True), tmp_path / "exact.json")
+    ov.save(problem.converted(exact=True), tmp_path / "exact.json")
     assert best(ov.load(tmp_path / "exact.json", exact=True)) == 3
 
 

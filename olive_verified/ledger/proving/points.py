@@ -8,10 +8,11 @@ from functools import reduce
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from olive_verified.algebra import Term
 from olive_verified.ledger.proving.statements import Statement
+from olive_verified.rational import working_precision
 
 Point = Mapping[Term, Fraction]
 
@@ -42,7 +43,7 @@ def truth(statement: Statement, point: Point) -> bool | None:
 
 def _compare(relation: Statement, point: Point) -> bool | None:
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             gap = _value(relation.lhs, point) - _value(relation.rhs, point)
         # Balls that overlap compare False both ways, so only a True answer is believed.
         for sign, certain in ((1, gap > 0), (-1, gap < 0), (0, gap == 0)):
@@ -53,7 +54,7 @@ def _compare(relation: Statement, point: Point) -> bool | None:
 
 def enclosure(constant: Term, bits: int) -> tuple[Term, Term] | None:
     """Rationals below and above `constant`, or None if Arb finds no finite ball for it."""
-    with ctx.workprec(bits):
+    with working_precision(bits):
         ball = arb(_value(constant, {}))
         if not ball.is_finite():
             return None
