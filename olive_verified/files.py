@@ -79,7 +79,9 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool) -> li
         for path, content in contents.items():
             if not force and path.exists() and not _holds(path, content):
                 raise InputError(
-                    str(path), "it exists, with other content", "Use another folder, or --force."
+                    str(path),
+                    "it exists, with other content",
+                    "Use another one, or `force=True`.",
                 )
         for path in contents:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -71,7 +71,7 @@ class Problem:
             raise InputError(
                 "functions",
                 "the problem has none",
-                "Generate a class with --functions N (in Python, `with_functions(N)`).",
+                "Generate a class, by loading it with `functions=`.",
             )
         return self.functions
 

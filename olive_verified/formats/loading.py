@@ -79,7 +79,7 @@ def load(
         if request.functions is None or "functions" in reader.options:
             return problem
         if problem.functions is not None:
-            raise InputError("functions", "the source has its own", "Leave out --functions.")
+            raise InputError("functions", "the source has its own", "Leave out `functions=`.")
     except InputError as error:
         named = name is None or error.place == name or error.place.startswith(f"{name}: ")
         raise (error if named else error.within(str(name))) from None

@@ -75,7 +75,7 @@ def _check_size(size: int) -> None:
             "the problem file",
             f"it would take at least {size / 2**20:,.1f} MiB, and only "
             f"{MAX_TEXT_BYTES / 2**20:g} MiB can be read back",
-            "Lower --horizon or --functions, or use the source itself.",
+            "Lower `horizon=` or `functions=`, or use the source itself.",
         )
 
 
@@ -132,7 +132,7 @@ def _check_numbers(numbers: Array) -> None:
             raise InputError(
                 "the problem file",
                 f"a fraction is longer than the {MAX_DIGITS:,} characters that can be read back",
-                "Lower --horizon, or leave out --exact.",
+                "Lower `horizon=`, or leave out `exact=True`.",
             )
 
 

@@ -24,7 +24,7 @@ class Request:
     def needed_horizon(self) -> int:
         """The horizon, for a source that has none of its own."""
         if self.horizon is None:
-            raise InputError("horizon", "the source has none", "Give one with --horizon.")
+            raise InputError("horizon", "the source has none", "Give one with `horizon=`.")
         return self.horizon
 
     def check_size(self, values: int) -> None:

@@ -54,8 +54,8 @@ def check_room(*, dynamics: int, functions: int, exact: bool, repeats: int = 1) 
                 part,
                 f"they would hold {written} numbers, and the limit is {limit:,}"
                 + (" in exact arithmetic" if exact else ""),
-                "Lower the sizes (--env-arg) or --horizon"
-                + (", or ask for fewer --functions." if part == "functions" else "."),
+                "Lower the sizes (`env_args=`) or `horizon=`"
+                + (", or ask for fewer `functions=`." if part == "functions" else "."),
             )
 
 

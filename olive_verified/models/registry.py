@@ -95,15 +95,17 @@ def from_zoo(
         ("functions", functions, len(problem.table)),
     ):
         if wanted is not None and parse_integer(wanted, option) != found:
-            raise InputError(option, f"this model fixes it at {found:,}", f"Leave out --{option}.")
+            raise InputError(option, f"this model fixes it at {found:,}", f"Leave out `{option}=`.")
     return problem
 
 
 def _known(chosen: ZooEntry, arguments: Mapping[str, object]) -> dict[str, object]:
     for key in arguments:
         if key in _OPTIONS:
-            raise InputError(key, "it is an option, not an argument of the model", f"Use --{key}.")
+            raise InputError(key, "it is an option, not an argument of the model", f"Use `{key}=`.")
         if key not in chosen.arguments:
             hint = suggestion(str(key), chosen.arguments)
-            raise InputError("--env-arg", f"{chosen.name} has no argument {short_repr(key)}", hint)
+            raise InputError(
+                "`env_args=`", f"{chosen.name} has no argument {short_repr(key)}", hint
+            )
     return dict(arguments)

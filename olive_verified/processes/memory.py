@@ -56,13 +56,13 @@ def with_window(process: Process, width: int) -> Process:
 def check_history_size(process: Process, *, rewards: bool) -> None:
     """Refuse histories past the limit, without building them."""
     counts = sizes(process, kept=process.horizon, actions=True, rewards=rewards)
-    _check_size(process, counts, "histories", "use a window (--context window:W)")
+    _check_size(process, counts, "histories", 'use a window (`context="window:W"`)')
 
 
 def check_window_size(process: Process, width: int) -> None:
     """Refuse windows past the limit, without building them."""
     counts = sizes(process, kept=width - 1, actions=False, rewards=False)
-    _check_size(process, counts, "windows", "narrow the window (--context window:W)")
+    _check_size(process, counts, "windows", 'narrow the window (`context="window:W"`)')
 
 
 def _check_size(
@@ -78,7 +78,7 @@ def _check_size(
             raise InputError(
                 kind,
                 f"they need {size:,} outcomes by level {h}, and the limit is {limit:,}",
-                f"Lower the horizon (--horizon) to {max(longest, 1)}, or {alternative}.",
+                f"Lower the horizon (`horizon=`) to {max(longest, 1)}, or {alternative}.",
             )
         if last:
             return

@@ -115,7 +115,7 @@ def discounted(process: Process, discount: NumberLike) -> Process:
         raise InputError(
             "discount",
             f"its exact powers would have more than the limit of {MAX_DIGITS:,} digits",
-            f"Lower the horizon to {int(MAX_DIGITS / digits) + 1:,}, or leave out --exact.",
+            f"Lower the horizon to {int(MAX_DIGITS / digits) + 1:,}, or leave out `exact=True`.",
         )
     weights = [factor**h for h in range(process.horizon)]
     return _with_rewards(process, weights, lambda reward, weight: reward * weight + 0)

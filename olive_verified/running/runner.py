@@ -59,6 +59,9 @@ def run(
     sampler = settings["sampler"] or world.default_sampler
     task = _task(world, algorithm, functions, settings | {"sampler": sampler}, seed)
 
+    if isinstance(problem, Problem) and not task.expectations:
+        problem.warn_if_below(task.epsilon)
+
     indices = getattr(task.function_class, "uses_context_indices", task.function_class is None)
     new_source = partial(world.source, sampler, seed, context_indices=indices)
     source = new_source()
@@ -80,7 +83,7 @@ def run(
     return Run(
         status=outcome.status,
         explanation=" ".join([outcome.explanation, *record.caveats, *voided]).strip(),
-        policy=outcome.policy,
+        policy=world.allowed(outcome.policy),
         policy_value=None if outcome.policy is None else world.value(outcome.policy),
         episodes=source.episodes,
         rounds=outcome.rounds,

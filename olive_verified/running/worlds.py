@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from olive_verified.algorithms.interface import ErrorType
-from olive_verified.arrays import scalar
+from olive_verified.arrays import Indices
 from olive_verified.bellman import rank_bounds
 from olive_verified.bellman.rank import bellman_rank
 from olive_verified.errors import InputError, short_repr
 from olive_verified.functions.callables import Callables, CalledClass, tabulated
-from olive_verified.functions.interface import FunctionClass
+from olive_verified.functions.interface import FunctionClass, Tabulated
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number
 from olive_verified.problem import Problem
@@ -56,8 +56,20 @@ class ModelWorld:
 
     def value(self, policy: Actor) -> Number:
         """V^π."""
-        actions = [policy.act(h, np.arange(count)) for h, count in enumerate(self.contexts)]
-        return scalar(self._problem.process.policy_value(actions))
+        return self._problem.policy_value(self._actions(policy))
+
+    def allowed(self, policy: Any) -> Any:
+        """A policy that acts alike, and names no forbidden action."""
+        process = self._problem.process
+        if policy is None or all(level.forbidden is None for level in process.levels):
+            return policy
+        valued = enumerate(self.contexts) if hasattr(policy, "value") else ()
+        values = [policy.value(h, np.arange(count)) for h, count in valued]
+        label = getattr(policy, "label", "policy")
+        return Tabulated(label, process.allowed(self._actions(policy)), values)
+
+    def _actions(self, policy: Actor) -> list[Indices]:
+        return [policy.act(h, np.arange(count)) for h, count in enumerate(self.contexts)]
 
 
 class BlackBoxWorld:
@@ -115,6 +127,10 @@ class BlackBoxWorld:
 
     def value(self, policy: Actor) -> None:
         """It is not known."""
+
+    def allowed(self, policy: Any) -> Any:
+        """Every action is."""
+        return policy
 
 
 World = ModelWorld | BlackBoxWorld

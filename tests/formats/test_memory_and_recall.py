@@ -41,7 +41,7 @@ def test_the_size_counted_ahead_is_the_size_built(monkeypatch, remember, seed):
     remember(process)
     monkeypatch.setattr(memory, "MAX_OUTCOMES", size - 1)
     monkeypatch.setattr(memory, "_unrolled", None)
-    with pytest.raises(ov.InputError, match=rf"{size:,} outcomes .*\(--horizon\) to 3"):
+    with pytest.raises(ov.InputError, match=rf"{size:,} outcomes .*\(`horizon=`\) to 3"):
         remember(process)
 
 

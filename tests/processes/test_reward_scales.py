@@ -27,13 +27,16 @@ def best(problem):
     return problem.units.original(problem.optimal_value)
 
 
-@pytest.mark.parametrize(("jump", "horizon"), [(-1e9, 500), (-1e12, 3), (-1e20, 3), (-1e290, 7)])
+@pytest.mark.parametrize(("jump", "horizon"), [(-1e9, 200), (-1e12, 3), (-1e20, 3), (-1e290, 7)])
 def test_a_large_penalty_spoils_no_value(jump, horizon):
     with pytest.warns(ov.OliveWarning, match=SQUEEZED):
         problem = chores(jump, horizon=horizon).with_functions(1)
     assert best(problem) == horizon
     record = ov.analyze(problem).to_dict()
     assert record["optimal_value_original"] == record["best_valid_value_original"] == horizon
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        assert ov.run(problem).policy_value_original == horizon
+    assert any("accepts them all" in str(warning.message) for warning in caught)
     assert best(ov.Problem.rescaled(problem.source.converted(exact=True))) == horizon
 
 
@@ -135,6 +138,14 @@ def test_minus_infinity_forbids_an_action(source, exact, tmp_path):
     for wish in itertools.product(range(3), repeat=2):
         for actions in problem.process.allowed([np.array(wish)] * 3):
             assert actions.tolist() == [max(1, wish[0]), 0]
+
+
+@pytest.mark.parametrize("kind", ["table", "chain", "tabular"])
+def test_no_returned_policy_takes_a_forbidden_action(kind):
+    problem = chores(-np.inf, work=-1, horizon=2).with_functions(1)
+    result = ov.run(problem, function_class=kind)
+    assert [result.policy.act(level, [0]).item() for level in range(2)] == [1, 1]
+    assert result.policy_value_original == 0
 
 
 def test_a_file_with_a_forbidden_action_fits_the_schema(root, tmp_path):

@@ -49,7 +49,7 @@ def reactive_psr(
         raise InputError(
             "operators",
             f"they would hold {parameters:,} numbers, and the limit is {MAX_PARAMETERS:,}",
-            "Lower the sizes (--env-arg).",
+            "Lower the sizes (`env_args=`).",
         )
     check_room(
         dynamics=observations * parameters,
