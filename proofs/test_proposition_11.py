@@ -109,7 +109,9 @@ def test_a_smaller_radius_for_the_gains_does_not_follow():
         radii_hold_the_optimum(share=3)
 
 
-@evidence("proposition-6", kind="proved", tools=["exact", "sympy", "z3"])
+@evidence(
+    "proposition-6", "table-1/linear-quadratic", kind="proved", tools=["exact", "sympy", "z3"]
+)
 def test_only_the_symmetric_part_of_xi_counts():
     moment = formulas.next_moment(SYSTEM, P, MOMENT)
     assert moment == moment.T

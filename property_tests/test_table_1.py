@@ -41,7 +41,12 @@ COLUMNS = {
 }
 
 
-@evidence("table-1", kind="tested", tools=["hypothesis", "exact"])
+@evidence(
+    "table-1/finite-actions",
+    "table-1/linear-quadratic",
+    kind="tested",
+    tools=["hypothesis", "exact"],
+)
 @pytest.mark.parametrize("column", COLUMNS)
 @settings(max_examples=cases(4))
 @given(parameter=st.integers(1, 3), seed=st.integers(0, 2**32))
