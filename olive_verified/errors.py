@@ -1,8 +1,11 @@
 """What the package raises and warns of."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Iterable, Sequence
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class InputError(ValueError):
@@ -37,6 +40,11 @@ class OliveWarning(UserWarning):
 def warn(message: str) -> None:
     """Issue an `OliveWarning`."""
     warnings.warn(message, OliveWarning, stacklevel=3)
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with what could steer a terminal or break XML spelt out."""
+    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
 
 
 def short_repr(value: object, width: int = 60) -> str:

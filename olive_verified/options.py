@@ -22,8 +22,7 @@ def parse_name(value: object, place: str) -> str:
     return str(value)
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """How an option is checked, by a parser or against its choices, and what `--help` says."""
 
     accepts: Parser | tuple[str, ...]

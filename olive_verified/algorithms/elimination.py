@@ -1,7 +1,6 @@
 """The slides' Optimistic Elimination: one batch a round tests every function at every level."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -94,7 +93,6 @@ def _without_q_values(which: str) -> InputError:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class OptimisticElimination(Scheduled, EliminationOptions):
     """The slides' algorithm, with the constants of `schedules.elimination`."""
 

@@ -1,6 +1,6 @@
 """Algorithm 2: GuessM. The comments give its line numbers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 from olive_verified.algorithms.interface import Task
@@ -12,7 +12,6 @@ from olive_verified.schedules.guesses import cut_off, guessed_sizes
 from olive_verified.schedules.sizes import MAX_SIZE_DIGITS
 
 
-@dataclass(frozen=True, kw_only=True)
 class GuessM(Scheduled):
     """Calls OLIVE with M′ = 2, 4, 8, ... until it returns a policy."""
 

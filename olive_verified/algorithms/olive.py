@@ -1,6 +1,6 @@
 """Algorithms 1 and 3: OLIVE and OLIVER. The comments give Algorithm 1's line numbers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
@@ -63,7 +63,6 @@ def oliver(
     return olive(functions, source, replace(schedule, phi=schedule.phi + theta), max_rounds, record)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Olive(Scheduled, OliveOptions):
     """Algorithm 1, with the schedule of Theorem 1 or, for an infinite class, of Theorem 3."""
 
@@ -77,7 +76,6 @@ class Olive(Scheduled, OliveOptions):
         return self.explained(outcome, task, record)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Oliver(Scheduled, OliverOptions):
     """Algorithm 3, with Theorem 4's guarantee."""
 

@@ -1,6 +1,6 @@
 """What the paper's algorithms share: a theorem's schedule, overrides, and what those void."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar
 
@@ -22,7 +22,6 @@ _BATCHES = ("n_est", "n_eval", "n")
 _THRESHOLDS = ("phi", "stop_threshold")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Scheduled(ScheduleOptions):
     """An algorithm whose batches and thresholds are fixed before its loop begins."""
 

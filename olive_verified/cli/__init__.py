@@ -48,7 +48,9 @@ def _application(arguments: Sequence[str] = ()) -> typer.Typer:
     app.callback()(_root)
     names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
     for name in [name for name in names if name in arguments[:1]] or names:
-        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)
+        command = importlib.import_module(f"{commands.__name__}.{name}").command
+        only_listed = list(arguments) in (["-h"], ["--help"])
+        app.command(name, help=command.__doc__)((lambda: None) if only_listed else command)
     return app
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, printable
 
 if TYPE_CHECKING:
     from olive_verified.numbers import Number
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _KEYWORD = re.compile(r'`(\w+)=(?:"([^"`]+)"|True)?`')
 _FLAGS = {"function_class": "class", "env_args": "env_arg"}
 
@@ -41,7 +40,7 @@ class Exit(IntEnum):
 
 def plain(text: str) -> str:
     """`text` with its control characters spelt out, so that it cannot steer a terminal."""
-    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def flag_of(keyword: str) -> str:

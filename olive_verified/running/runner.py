@@ -26,7 +26,6 @@ from olive_verified.problem import Problem
 from olive_verified.running.budget import Budget, Progress
 from olive_verified.running.classes import Settings, resolve_class
 from olive_verified.running.result import Run
-from olive_verified.running.transcript import Recorder
 from olive_verified.running.worlds import World, world_of
 from olive_verified.sampling.batch import Actor, Batch, Source, Steps
 from olive_verified.sampling.black_box import BlackBox
@@ -67,6 +66,8 @@ def run(
     source = new_source()
     watchers: list[Observer] = []
     if transcript is not None:
+        from olive_verified.running.transcript import Recorder
+
         watchers.append(Recorder(transcript, world, algorithm, task))
     if sampler == "counts":
         watchers.append(_check_counts)

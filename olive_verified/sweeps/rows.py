@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from olive_verified.errors import printable
 from olive_verified.numbers import rational
 from olive_verified.sweeps.options import FIRST_OPTIONS, NAMED, OPTIONS
 
@@ -48,13 +49,6 @@ Row = dict[str, Any]
 def run_id(cell_key: str, seed: int) -> str:
     """What tells a run from all others. No spreadsheet takes it for a number."""
     return f"s{seed}-{cell_key}"
-
-
-def printable(text: str) -> str:
-    """`text` on one line, with control characters spelt out."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def encoded(row: Mapping[str, object]) -> list[str]:

@@ -1,12 +1,12 @@
 """The figure of runs: survivors and self-errors, round by round."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from olive_verified.errors import InputError, short_repr
+from olive_verified.formats.json_lines import json_values
 from olive_verified.numbers import parse_integer, rational
 from olive_verified.sweeps.axes import Scale, label
 
@@ -57,24 +57,27 @@ def _count(value: object, most: int | None = None) -> int | None:
 
 def traces_in(text: str, place: str) -> list[Trace]:
     """The runs that `run --json` printed, one a line or laid out by another tool."""
-    # `int` refuses the thousands of digits that a chain's size can have.
-    decoder = json.JSONDecoder(parse_int=lambda digits: int(Decimal(digits[:100_000])))
     traces: list[Trace] = []
-    text = text.strip()
-    while text:
-        here = f"{place}: run {len(traces) + 1}"
-        if len(traces) == MAX_RUNS:
-            raise InputError(here, f"it is beyond the limit of {MAX_RUNS:,}", "Use `sweep`.")
-        try:
-            record, end = decoder.raw_decode(text)
-            traces.append(Trace.of(record))
-        except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
-            reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-            raise InputError(
-                here, f"this is not what `run --json` prints ({reason})", "Save its output again."
-            ) from None
-        text = text[end:].lstrip()
+    try:
+        # `int` refuses the thousands of digits that a chain's size can have.
+        for line, record in json_values(text, lambda digits: int(Decimal(digits[:100_000]))):
+            if len(traces) == MAX_RUNS:
+                cause = f"it is beyond the limit of {MAX_RUNS:,} runs"
+                raise InputError(f"line {line}", cause, "Use `sweep`.")
+            traces.append(_trace(record, f"line {line}"))
+    except InputError as error:
+        raise error.within(place) from None
     return traces
+
+
+def _trace(record: Any, place: str) -> Trace:
+    try:
+        return Trace.of(record)
+    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
+        reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(
+            place, f"this is not what `run --json` prints ({reason})", "Save its output again."
+        ) from None
 
 
 def draw_runs(figure: Any, traces: Sequence[Trace]) -> None:

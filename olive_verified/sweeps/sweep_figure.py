@@ -6,11 +6,12 @@ from contextlib import suppress
 from statistics import median_low
 from typing import Any
 
+from scipy import special
+
 from olive_verified.errors import InputError, short_repr, suggestion, warn
-from olive_verified.numbers import rational
+from olive_verified.numbers import NumberLike, in_open_unit_interval, parse_integer, rational
 from olive_verified.sweeps.axes import Scale, label
 from olive_verified.sweeps.rows import RESULTS, SETTINGS, Row
-from olive_verified.sweeps.statistics import clopper_pearson
 from olive_verified.sweeps.work import REFUSED
 
 MAX_LINES = 30
@@ -214,3 +215,13 @@ def _draw(panel: Any, column: str, lines: list[Line], positions: dict[Any, float
         panel.vlines(xs, low, high, color=color, alpha=0.6)
         panel.plot(xs, bound, "_--" if joined else "_", color=color, linewidth=1, markersize=7)
     return handles
+
+
+def clopper_pearson(failures: int, runs: int, confidence: NumberLike = 0.95) -> tuple[float, float]:
+    """The exact two-sided interval: each end is wrong with probability ≤ (1 - confidence)/2."""
+    runs = parse_integer(runs, "runs", most=2**53)
+    failures = parse_integer(failures, "failures", least=0, most=runs)
+    tail = float((1 - in_open_unit_interval(confidence, "confidence")) / 2)
+    lower = special.betaincinv(failures, runs - failures + 1, tail) if failures else 0
+    upper = special.betainccinv(failures + 1, runs - failures, tail) if failures < runs else 1
+    return float(lower), float(upper)

@@ -121,7 +121,7 @@ def test_each_format_is_written_the_same_each_time(name, start):
         ("f.png -o f.png", "would replace its data"),
         ("f.png -o g.png", "not the file of a sweep"),
         ("run.jsonl -o f.png --x rank", "they are for sweeps"),
-        ("cut.jsonl -o f.png", "cut.jsonl: run 2"),
+        ("cut.jsonl -o f.png", "cut.jsonl: line 2"),
         ("empty.csv -o f.png", "it holds no runs"),
     ],
 )

@@ -15,6 +15,7 @@ from olive_verified.conformance.theorem import judge_parameters
 from olive_verified.errors import InputError
 from olive_verified.files import read_text
 from olive_verified.formats.document import suggestion
+from olive_verified.formats.json_lines import json_values
 from olive_verified.numbers import NumberLike, in_open_unit_interval
 from olive_verified.problem import Problem
 from olive_verified.running.transcript import FORMAT, MAX_BYTES
@@ -89,7 +90,7 @@ def audit(
     if isinstance(source, str | os.PathLike):
         text = read_text(source, max_bytes=MAX_BYTES)
         with _at(os.fspath(source)):
-            result, opening, referee = _replayed(transcript.messages(text))
+            result, opening, referee = _replayed(json_values(text))
     else:
         result, opening, referee = _replayed(enumerate(source, 1))
     if problem is None:
