@@ -86,7 +86,7 @@ class Spliced:
 
 def pieces(steps: Steps, functions: int) -> Iterator[Steps]:
     """`steps` in pieces so short that a number for each step and function takes little memory."""
-    return (steps[block] for block in blocks(len(steps.count), functions // 8))
+    return (steps.piece(block) for block in blocks(len(steps.count), functions // 8))
 
 
 def pieces_at(batch: Batch, level: int, functions: int) -> Iterator[Steps]:

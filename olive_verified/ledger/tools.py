@@ -51,7 +51,9 @@ def observing(expected: Collection[str] = (), *, proof: bool = False) -> Iterato
     """
     observed, before = Observed(), sys.getprofile()
     _OPEN.append(observed)
-    sys.setprofile(_watcher(observed, set(expected) - {"coq"}, proof))
+    # Held here, since Python 3.11 frees a watcher that removes itself while it is still running.
+    watcher = _watcher(observed, set(expected) - {"coq"}, proof)
+    sys.setprofile(watcher)
     try:
         yield observed
     finally:

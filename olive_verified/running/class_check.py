@@ -126,4 +126,4 @@ def _once(batch: list[Steps]) -> Iterator[Steps]:
     """As real batches come: in several pieces, and never twice."""
     for steps in batch:
         middle = len(steps.count) // 2
-        yield from (steps[:middle], steps[middle:]) if middle else (steps,)
+        yield from map(steps.piece, (slice(middle), slice(middle, None))) if middle else [steps]

@@ -28,7 +28,8 @@ class Steps:
     episodes: int
     """The size of the whole batch. For expectations it is 1, and counts are probabilities."""
 
-    def __getitem__(self, part: slice) -> "Steps":
+    def piece(self, part: slice) -> "Steps":
+        """Some of the steps, with the weights that they had."""
         following = None if self.next_context is None else self.next_context[part]
         columns = self.context[part], self.action[part], self.reward[part]
         return Steps(self.level, *columns, following, self.count[part], self.episodes)
