@@ -107,7 +107,7 @@ def chance_on_trees(actions, horizon, epsilon, *, constant):
     return best_policy_chance(family, paths(actions, horizon), epsilon, episodes)
 
 
-@evidence("proposition-1/hard", kind="certified", tools=["exact"])
+@evidence("proposition-1", "proposition-1/hard", kind="certified", tools=["exact"])
 @pytest.mark.parametrize(
     ("actions", "horizon", "epsilon"),
     [(2, 1, "1/36"), (2, 2, "1/20"), (2, 3, "1/12"), (3, 2, "1/10")],
@@ -117,7 +117,7 @@ def test_the_best_learner_misses_the_better_leaf(actions, horizon, epsilon):
     assert Fraction(1, actions**horizon) < chance <= TWO_THIRDS
 
 
-@false_neighbour("proposition-1/hard", tools=["exact"])
+@false_neighbour("proposition-1", "proposition-1/hard", tools=["exact"])
 def test_nine_times_the_episodes_find_the_leaf():
     assert chance_on_trees(2, 1, Fraction(1, 12), constant=32) > TWO_THIRDS
 

@@ -116,7 +116,7 @@ def chance_within_budget(states, horizon, actions, gap, *, constant):
     return best_policy_chance(family, [playing(one) for one in choices], epsilon, episodes)
 
 
-@evidence("theorem-5/small-cases", kind="certified", tools=["exact"])
+@evidence("theorem-5", "theorem-5/small-cases", kind="certified", tools=["exact"])
 @pytest.mark.parametrize(
     ("states", "horizon", "actions", "gap"),
     [(4, 2, 2, "1/14"), (4, 2, 3, "1/8"), (4, 3, 2, "1/7"), (5, 2, 2, "1/8")],
@@ -127,7 +127,7 @@ def test_the_best_learner_fails_often(states, horizon, actions, gap):
     assert blind < chance <= BOUND
 
 
-@false_neighbour("theorem-5/small-cases", tools=["exact"])
+@false_neighbour("theorem-5", "theorem-5/small-cases", tools=["exact"])
 def test_eight_times_the_episodes_do_better():
     assert chance_within_budget(4, 2, 2, Fraction(1, 3), constant=663552 // 8) > BOUND
 
