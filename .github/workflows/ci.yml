@@ -23,6 +23,7 @@ jobs:
           - {python: "3.13", environments: "py313"}
           - {python: "3.11", environments: "long"}
           - {python: "3.11", environments: "coq"}
+          - {python: "3.11", environments: "lowest"}
     steps:
       - uses: actions/checkout@v4
       - run: .ci/install

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from olive_verified.errors import printable
+from olive_verified.errors import InputError, printable, short_repr, warn
 from olive_verified.numbers import rational
 from olive_verified.sweeps.options import FIRST_OPTIONS, NAMED, OPTIONS
 
@@ -41,6 +40,8 @@ _NAMES = ("problem", "message")
 
 _NEEDS_GUARD = re.compile(r"^(?![^\W\d]|\.{0,2}/|\{|$)|(?<=;)(?=[ \"]*[-=+@'])")
 _GUARD = re.compile(r"(?:^|(?<=;))'")
+_NUMBER = re.compile(r"-?[\d.,][\d.,'’\s]*([eE][-+]?\d+|%)?")
+_DECIMAL_COMMA = re.compile(r"-?(0,|\d+,\d*[eE%])")
 _EXACT = re.compile(r"(\w+)=([0-9]+)(?:/([1-9][0-9]*))?(?: |$)")
 
 Row = dict[str, Any]
@@ -62,11 +63,13 @@ def encoded(row: Mapping[str, object]) -> list[str]:
     return [_field(whole_row.get(name)) for name in COLUMNS]
 
 
-def mended(fields: dict[str, str], *, decimal_comma: bool) -> dict[str, str]:
+def mended(fields: dict[str, str]) -> dict[str, str]:
     """The fields of a row that a spreadsheet may have saved, with its numbers exact again."""
     fields = {name: text if name in _NAMES else text.strip() for name, text in fields.items()}
-    if decimal_comma:
-        fields |= {n: fields[n].replace(",", ".") for n in COLUMNS if n not in _TEXT}
+    numbers = {n: text for n, text in fields.items() if n not in _TEXT and _NUMBER.fullmatch(text)}
+    # ε and δ are below 1, so they show which mark is the decimal one.
+    mark = "," if any(_DECIMAL_COMMA.match(text) for text in numbers.values()) else "."
+    fields |= {name: _plain(text, mark) for name, text in numbers.items() if name != "function"}
     for name, top, bottom in _EXACT.findall(fields["exact"]):
         if name in fields:
             fields[name] = _field(Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1)))
@@ -75,20 +78,31 @@ def mended(fields: dict[str, str], *, decimal_comma: bool) -> dict[str, str]:
     return fields
 
 
+def _plain(number: str, mark: str) -> str:
+    """A number with a decimal point, and with neither grouping nor a sign of per cent."""
+    groups = rf"-?[1-9]\d{{0,2}}([^\d{mark}eE])\d{{3}}(\1\d{{3}})*([{mark}]\d*)?"
+    if grouped := re.fullmatch(groups, number):
+        number = number.replace(grouped[1], "")
+    number = number.replace(",", ".")
+    return f"{number[:-1].strip()}e-2" if number.endswith("%") else number
+
+
 def decoded(fields: Mapping[str, str]) -> Row:
     """Whole numbers as `int`, others as `float`, text without its guard, and None for blanks."""
-    return {name: _value(name, fields[name]) for name in COLUMNS if name != "exact"}
+    return {name: _value(name, fields) for name in COLUMNS if name != "exact"}
 
 
-def _value(name: str, text: str) -> object:
-    if not text:
+def _value(name: str, fields: Mapping[str, str]) -> object:
+    text = _GUARD.sub("", fields[name])
+    if name in _TEXT or not text or (name == "function" and not fields[name].isdigit()):
+        return text or None
+    if text.isascii() and text.isdigit():
+        return int(Decimal(text))  # `int` refuses thousands of digits.
+    try:
+        return float(rational(text, name))
+    except (InputError, OverflowError):
+        warn(f"run {fields['run_id']}: {name} is {short_repr(text)}, no number, and reads as blank")
         return None
-    if name not in _TEXT:
-        if text.isascii() and text.isdigit():
-            return int(Decimal(text))  # `int` refuses thousands of digits.
-        with suppress(ValueError, OverflowError):
-            return float(rational(text, name))
-    return _GUARD.sub("", text)
 
 
 def _field(value: object) -> str:

@@ -3,7 +3,9 @@
 import codecs
 import csv
 import io
+import itertools
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +20,7 @@ from olive_verified.sweeps.rows import COLUMNS, FORMAT, LEADING, REQUIRED, RUN_I
 MAX_BYTES = 2**30
 
 _HEADER = ",".join(LEADING).encode()
+_HEADER_LINE = re.compile(r"^.*\brun_id\b.*", re.MULTILINE)
 _ROW_START = f"{FORMAT},".encode()
 
 
@@ -43,13 +46,13 @@ class _Sheet:
     def __init__(self, data: bytes, place: str) -> None:
         self._place = place
         text = text_in(_without_torn_line(data), place)
-        first = text[: text.find("\n")] if "\n" in text else text
-        self._delimiter = max(",;\t", key=first.count)
+        found = _HEADER_LINE.search(text, endpos=100_000)
+        self._delimiter = max(",;\t", key=(found[0] if found else "").count)
         self._reader = csv.reader(
             io.StringIO(text), delimiter=self._delimiter, strict=True, skipinitialspace=True
         )
-        self._lines = self._read()
-        header = [name.strip() for name in next(self._lines, () if text.strip() else COLUMNS)]
+        self._lines: Iterator[tuple[int, Sequence[str]]] = self._read()
+        header = self._header() if found else [] if text.strip() else COLUMNS
         if missing := [name for name in REQUIRED if name not in header]:
             cause = f"it lacks a sweep's column {short_repr(missing[0])}"
             if "format" in missing or "run_id" in missing:
@@ -59,9 +62,20 @@ class _Sheet:
         self._others = sorted(set(range(len(header))) - set(self._ours.values()))
         self.added_columns = [header[index] for index in self._others]
 
-    def _read(self) -> Iterator[Sequence[str]]:
+    def _header(self) -> Sequence[str]:
+        """Titles above it are kept, like any other line that is no run."""
+        titles = []
+        for number, line in self._lines:
+            if "run_id" in (names := [name.strip() for name in line]):
+                self._lines = itertools.chain(titles, self._lines)
+                return names
+            if not line[0].lower().startswith("sep="):
+                titles.append((number, line))
+        return []
+
+    def _read(self) -> Iterator[tuple[int, Sequence[str]]]:
         try:
-            yield from (line for line in self._reader if any(line))
+            yield from ((self._reader.line_num, line) for line in self._reader if any(line))
         except csv.Error as error:
             place = f"{self._place}: line {self._reader.line_num}"
             raise InputError(
@@ -70,21 +84,21 @@ class _Sheet:
 
     def __iter__(self) -> Iterator[tuple[dict[str, str], list[str]]]:
         width, strays = len(self._ours) + len(self._others), []
-        for line in self._lines:
+        for number, line in self._lines:
             cells = [*line, *[""] * (width - len(line))]
             fields = dict.fromkeys(COLUMNS, "")
             fields |= {name: cells[index] for name, index in self._ours.items()}
             if _is_run(fields) and fields["format"] != FORMAT:
                 raise InputError(
-                    f"{self._place}: line {self._reader.line_num}",
+                    f"{self._place}: line {number}",
                     f"its format is {short_repr(fields['format'])}, "
                     f"and this release reads {FORMAT!r}",
                     "Upgrade, or name another file.",
                 )
             if _is_run(fields):
-                fields = rows.mended(fields, decimal_comma=self._delimiter != ",")
+                fields = rows.mended(fields)
             else:
-                strays.append(self._reader.line_num)
+                strays.append(number)
             yield fields, [cells[index] for index in self._others] + cells[width:]
         if strays:
             warn(f"{self._place}: {len(strays)} line(s) are no runs; the first is line {strays[0]}")

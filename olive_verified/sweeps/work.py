@@ -1,12 +1,15 @@
 """What a worker does: some seeds of one cell. It needs nothing but the task."""
 
-import importlib
+import importlib.metadata
 import threading
 import time
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
+
+import numpy as np
 
 from olive_verified import __version__
 from olive_verified.algorithms.interface import ErrorType, options_of
@@ -28,7 +31,7 @@ REFUSED = "refused"
 _ROUNDING = 1e-9
 
 _ONE_AT_A_TIME = threading.Lock()
-"""Arb's precision and the warning filters belong to the process, which threads would share."""
+"""The warning filters and BLAS's threads belong to the process, which threads would share."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class WorkItem:
 
     cell: Cell
     seeds: tuple[int, ...]
-    version: str = field(default_factory=lambda: __version__)
+    libraries: dict[str, str] = field(default_factory=lambda: dict(_libraries()))
+    """Those of the sweep's own process, which a worker must match."""
 
 
 @dataclass(frozen=True)
@@ -58,14 +62,36 @@ def perform(task: WorkItem, content: bytes | None = None) -> WorkResult:
         warnings.simplefilter("ignore", OliveWarning)
         start = time.perf_counter()
         try:
-            if task.version != __version__:
-                raise UndecidedError(f"a worker has release {__version__}, not {task.version}")
+            _check_libraries(task)
             # A sum that BLAS splits among threads rounds differently for each number of them.
             with _thread_pools().limit(limits=1):
                 _run_seeds(task, content, rows, troubles)
         except Exception as error:  # One cell must not end the sweep.
             troubles.append(described(error))
     return WorkResult(task, rows, next(iter(troubles), None), time.perf_counter() - start)
+
+
+@cache
+def _libraries() -> dict[str, str]:
+    """All that a row may depend on. NumPy's releases seldom differ, so its draws stand for it."""
+    rng = np.random.default_rng(0)
+    draws = (rng.binomial([5, 10**12], 0.3), rng.integers(99, size=2), rng.beta(1e9, 1e9) * 10**12)
+    found = {"release": __version__, "NumPy with the draws": str([*map(int, np.hstack(draws))])}
+    for name in ("gymnasium", "scipy"):
+        with suppress(importlib.metadata.PackageNotFoundError):
+            found[name] = importlib.metadata.version(name)
+    return found
+
+
+def _check_libraries(task: WorkItem) -> None:
+    """A worker that could answer otherwise writes no row, so that a later sweep tries again."""
+    unused = {
+        "gymnasium": not task.cell.variant.origin.name.startswith("gym:"),
+        "scipy": dict(task.cell.options).get("class") in (None, "table", "chain"),
+    }
+    for name, wanted in task.libraries.items():
+        if not unused.get(name) and (own := _libraries().get(name, "missing")) != wanted:
+            raise UndecidedError(f"a worker has {name} {own}, not {wanted}")
 
 
 def described(error: BaseException) -> str:
@@ -81,8 +107,6 @@ def _thread_pools() -> Any:
 
 def _run_seeds(task: WorkItem, content: bytes | None, rows: list[Row], troubles: list[str]) -> None:
     cell, variant = task.cell, task.cell.variant
-    if variant.origin.name.startswith("gym:"):
-        importlib.import_module("gymnasium")  # Its absence is this worker's fault, not the cell's.
     variant = replace(variant, origin=replace(variant.origin, content=content))
     options = dict(cell.options) | {"algorithm": cell.algorithm}
     options["function_class"] = options.pop("class", None)

@@ -146,6 +146,52 @@ def test_a_spreadsheet_may_round_sort_and_annotate(sweep, table, folder, encodin
     assert read_sweep(OUT)[:2] == before
 
 
+def resaved(change, *, above="", separator=","):
+    """Save the file again, with `change(column, cell)` in each cell."""
+    header, *lines = csv.reader(io.StringIO(OUT.read_text("utf-8")))
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator).writerows(
+        [header, *(map(change, header, line) for line in lines)]
+    )
+    OUT.write_text(above + saved.getvalue(), "utf-8", newline="")
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_decimal_commas_are_numbers_with_any_separator_and_labels_stay(sweep, separator):
+    sweep("crossing.json --class chain --epsilon 0.1,0.25")
+    before = read_sweep(OUT)
+    resaved(lambda _, cell: re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", cell), separator=separator)
+    assert "0,25" in OUT.read_text()
+    assert read_sweep(OUT) == before
+    assert {(row["epsilon"], row["function"]) for row in before} >= {(0.1, "parts 3, 3")}
+
+
+@pytest.mark.parametrize(
+    ("shown", "value"), [("60%", 0.6), ("1,234.5", 1234.5), ("1 234", 1234), ("'-0.5", -0.5)]
+)
+def test_a_formatted_number_is_a_number(sweep, shown, value):
+    sweep("crossing.json")
+    resaved(lambda column, cell: shown if column == "policy_value_original" else cell)
+    assert read_sweep(OUT)[0]["policy_value_original"] == value
+
+
+def test_a_spoilt_number_is_named(sweep):
+    sweep("crossing.json")
+    resaved(lambda column, cell: "####" if column == "loss" else cell)
+    with pytest.warns(OliveWarning, match="loss is '####'"):
+        assert read_sweep(OUT)[0]["loss"] is None
+
+
+def test_a_declared_separator_and_a_title_may_stand_above_the_header(sweep):
+    sweep("crossing.json")
+    before = read_sweep(OUT)
+    resaved(lambda _, cell: cell, above="sep=;\nMy runs, 2, and more\n\n", separator=";")
+    with pytest.warns(OliveWarning, match="1 line.* the first is line 2"):
+        assert read_sweep(OUT) == before
+    assert sweep("crossing.json --runs 2").record["resumed"] == 1
+    assert "My runs, 2, and more" in OUT.read_text()
+
+
 def test_a_line_of_the_users_own_is_kept(sweep):
     sweep("crossing.json")
     OUT.write_bytes(OUT.read_bytes() + b"total,1")
@@ -172,7 +218,7 @@ def test_a_guard_that_a_spreadsheet_took_away_comes_back(sweep, folder):
 
 def round_trip(row):
     fields = dict(zip(rows.COLUMNS, rows.encoded(row), strict=True))
-    return fields, rows.decoded(rows.mended(fields, decimal_comma=False))
+    return fields, rows.decoded(rows.mended(fields))
 
 
 @settings(max_examples=60, derandomize=True, database=None, deadline=None)
