@@ -3,9 +3,10 @@
     A function is tested only in the first round that exposes an error above γ. So the risk that a
     wrong function survives is paid once for each function, and not once in each round. *)
 
-From Coq Require Import Lra Lia Classical ClassicalDescription.
-From Olive Require Import Process.Algorithm Guarantees.Rounds Guarantees.Runs Guarantees.Success.
-From Olive Require Import Tight.Rounds Tight.Batches Common.Sums Probability.Laws.
+From Coq Require Import Lra Lia ClassicalDescription.
+From Olive Require Import Process.Algorithm Guarantees.Success.
+From Olive Require Import Tight.Rounds Tight.Batches Common.Sums.
+From Olive Require Import Probability.Laws Probability.Stages.
 
 Section Success.
 Variables (P : problem) (th : thresholds) (n : sizes) (ru : rule P) (best : nat).
@@ -116,23 +117,13 @@ Lemma rounds_succeed first fuel : good_values P best a first ->
 Proof.
   intros estimated.
   induction fuel as [| fuel IH]; intros spare past enough counted is_sound; [lia |].
-  pose proof is_sound as (track & alive & hidden). pose proof (risk_nonneg spare past).
-  cbn [loop]. destruct excluded_middle_informative as [some | none]; [| elim none; eauto].
-  apply (pick_succeeds _ _ _ (proj1 obeys first past)); [now apply optimistic_exists | |].
-  { intros f [[member _] _]. apply is_law_bind; [now apply evaluations_law |].
-    intros data; apply rest_of_round_law; auto using loop_law. }
-  intros f highest. pose proof (proj1 (proj1 highest)) as member.
-  apply union_step with (fine := good_evaluation P s f); auto.
-  { now apply evaluations_law. }
-  { intros data; apply rest_of_round_law; auto using loop_law. }
-  intros data close. destruct excluded_middle_informative as [stopped | goes_on].
-  - rewrite probability_certain; [lra |]. exists f, past. repeat split; [lia |].
+  pose proof is_sound as (track & alive & hidden).
+  apply round_succeeds with (fine := good_evaluation P s); eauto using risk_nonneg.
+  - intros f data highest close stopped. exists f, past. repeat split; [lia |].
     eapply stopping_is_good; eassumption.
-  - apply (pick_succeeds _ _ _ (proj2 obeys first past f data)); [now apply suspect_exists | |].
-    { auto using is_law_bind, explorations_law, loop_law. }
-    intros h wrong. apply exploration_succeeds; trivial.
+  - intros f data h highest close _ wrong. apply exploration_succeeds; trivial.
     + intros rest more -> still_sound. apply IH; [lia | simpl; lia | assumption].
-    + repeat split; [assumption | apply wrong | | apply hidden, highest | assumption].
+    + repeat split; [apply highest | apply wrong | | apply hidden, highest | assumption].
       exact (suspect_is_large P th s f data h close wrong).
 Qed.
 
