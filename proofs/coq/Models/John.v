@@ -6,7 +6,7 @@
     bounds hold within e. A limit as e falls to 0 makes them exact. *)
 
 From Coq Require Import Lra Lia Classical.
-From Olive Require Import Common.Sums Geometry.Determinants Models.Limits.
+From Olive Require Import Common.Sums Geometry.Determinants Geometry.Todd Models.Limits.
 
 Lemma dot_set_at n u v a b : dot (S n) (set_at u n a) (set_at v n b) = dot n u v + a * b.
 Proof.
@@ -55,14 +55,6 @@ Proof.
     rewrite !dot_ignores_last, form_ignores_last, set_at_same, <- root_square; field; lra.
 Qed.
 
-Lemma bernoulli t n : 0 <= t <= 1 -> 1 - INR n * t <= (1 - t) ^ n.
-Proof.
-  intros small; induction n as [|n IH]; [simpl; lra|].
-  rewrite S_INR; simpl pow.
-  assert (0 <= INR n * (t * t)) by (apply Rmult_le_pos; [apply pos_INR | nra]).
-  nra.
-Qed.
-
 (** A share of ννᵀ that gains more in its own direction than the others lose. *)
 Lemma gainful_share M e : 0 < e -> exists t, 0 < t < 1 /\ 1 < (1 - t) ^ M * (1 + t * (INR M + e)).
 Proof.
@@ -75,7 +67,7 @@ Proof.
   exists t; split; [lra|].
   apply Rlt_le_trans with ((1 - INR M * t) * (1 + t * (INR M + e))).
   - assert (0 < t * (e - INR M * (t * (INR M + e)))) by (apply Rmult_lt_0_compat; lra). lra.
-  - apply Rmult_le_compat_r; [lra | apply bernoulli; lra].
+  - apply Rmult_le_compat_r; [lra|]. eapply Rle_trans; [|apply (bernoulli (- t))]; lra.
 Qed.
 
 Section Factors.

@@ -20,7 +20,9 @@ Definition default_zeta_is_valid_statement : Prop := forall P M,
 
 (** Theorem 1's conclusion, for a schedule that is given no ζ. *)
 Definition olive_learns (P : problem) (M : nat) : Prop := forall eps, 0 < eps < 1 ->
-  probably_succeeds P M eps (default_zeta (INR M)) (algorithm_1 P M eps) 0 eps.
+  let zeta := default_zeta (INR M) in
+  probably_succeeds_in_whole_rounds P M eps zeta (algorithm_1 P M eps) 0 eps /\
+  takes_few_episodes P M eps zeta.
 
 Definition low_rank_is_learned_statement : Prop := forall P M,
   well_formed P -> (1 <= M)%nat -> bellman_rank_at_most P M -> olive_learns P M.
