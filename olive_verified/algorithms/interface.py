@@ -4,17 +4,16 @@ import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from olive_verified.algorithms.record import Outcome, Record
+from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, one_of, short_repr
 from olive_verified.functions.interface import FunctionClass
 from olive_verified.options import ALGORITHMS
 from olive_verified.sampling.batch import Source
-
-ErrorType = Literal["v", "q"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -39,7 +39,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Request:
+class BatchRequest:
     """A call of `Source.collect`. The batch's `Steps` follow."""
 
     episodes: int
@@ -91,7 +91,7 @@ class Outcome:
     """A bound that the run itself established. It replaces the plan's."""
 
 
-Event = Plan | Request | Steps | Elimination | Round | Outcome
+Event = Plan | BatchRequest | Steps | Elimination | Round | Outcome
 Observer = Callable[[Event], object]
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar
 
-from olive_verified.algorithms.interface import ErrorType, Task
+from olive_verified.algorithms.interface import Task
 from olive_verified.algorithms.record import Outcome, Plan, Record, Status
 from olive_verified.arrays import NEGLIGIBLE
+from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import NumberLike, approximately, parse_integer
 from olive_verified.options import ScheduleOptions

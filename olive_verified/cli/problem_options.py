@@ -15,7 +15,7 @@ from olive_verified.errors import InputError, short_repr
 if TYPE_CHECKING:
     from olive_verified.problem import Problem
 
-Source = Annotated[
+ProblemName = Annotated[
     str,
     typer.Argument(
         metavar="PROBLEM", help="A .json, .npz, .pomdp or .mdp file, gym:ID or zoo:NAME."
@@ -49,7 +49,7 @@ Discount = Annotated[
 class ProblemOptions:
     """The argument and the options that name a problem, as they were typed."""
 
-    source: Source
+    source: ProblemName
     horizon: Horizon = None
     context: Context = None
     discount: Discount = None

@@ -16,8 +16,7 @@ from olive_verified.errors import InputError, short_repr, suggestion, warn
 from olive_verified.files import unreadable
 from olive_verified.formats.request import Request
 from olive_verified.functions.optimal import MAX_EXACT_VALUES, MAX_VALUES
-from olive_verified.functions.range_check import in_unit_interval, peaks
-from olive_verified.functions.table import Table
+from olive_verified.functions.table import Table, in_unit_interval, peaks
 from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import (

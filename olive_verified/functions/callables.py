@@ -87,7 +87,7 @@ class CalledClass:
         return actions, values
 
     def values_at(self, level: int, contexts: Array, functions: Indices) -> Array:
-        """See `Values`."""
+        """See `ValueFunctions`."""
         return self.greedy_at(level, contexts, functions)[1]
 
     def q_at(self, level: int, contexts: Array, actions: Indices, functions: Indices) -> Array:

@@ -11,7 +11,7 @@ from olive_verified.functions.table import Table
 from olive_verified.sampling.batch import Batch, Steps
 
 
-class Values(Protocol):
+class ValueFunctions(Protocol):
     """Value functions. Results are indexed [function, context]."""
 
     def __len__(self) -> int: ...
@@ -20,7 +20,7 @@ class Values(Protocol):
         """g(x), which for a Q function is f(x, π_f(x))."""
 
 
-class Listed(Values, Protocol):
+class Listed(ValueFunctions, Protocol):
     """Q functions. Results are indexed [function, context]."""
 
     @property
@@ -49,7 +49,7 @@ class TableRows:
         return int(self.table.q[0].shape[-1])
 
     def values_at(self, level: int, contexts: Array, functions: Indices) -> Array:
-        """See `Values`."""
+        """See `ValueFunctions`."""
         return self.table.values(level)[functions[:, None], contexts]
 
     def greedy_at(self, level: int, contexts: Array, functions: Indices) -> tuple[Indices, Array]:
@@ -94,14 +94,14 @@ def pieces_at(batch: Batch, level: int, functions: int) -> Iterator[Steps]:
     return (piece for steps in batch if steps.level == level for piece in pieces(steps, functions))
 
 
-def next_values(functions: Values, steps: Steps, chosen: Indices) -> Array | None:
+def next_values(functions: ValueFunctions, steps: Steps, chosen: Indices) -> Array | None:
     """The value of each step's next context, or None if nothing follows the steps."""
     if steps.next_context is None:
         return None
     return functions.values_at(steps.level + 1, steps.next_context, chosen)
 
 
-def predicted_values(functions: Values, batch: Batch) -> Array:
+def predicted_values(functions: ValueFunctions, batch: Batch) -> Array:
     """Line 2: V̂ for every function, from the first contexts of `batch`."""
     everyone = np.arange(len(functions))
     first = pieces_at(batch, 0, len(functions))

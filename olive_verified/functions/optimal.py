@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from olive_verified.arrays import Array, blocks, is_exact, scalar, zeros
+from olive_verified.arrays import TIE, Array, blocks, is_exact, scalar, zeros
 from olive_verified.errors import InputError, warn
 from olive_verified.functions.table import Table, greedy
-from olive_verified.functions.ties import with_ties
 from olive_verified.numbers import Number, parse_integer
 from olive_verified.processes.level import Level
 from olive_verified.processes.process import Process
@@ -19,6 +18,9 @@ MAX_VALUES = 2**29
 MAX_EXACT_VALUES = 2**22
 
 _HEAVIEST = 32
+
+_PAIRED_ACTIONS = 16
+"""Up to so many actions, comparing all pairs is quicker than sorting."""
 
 
 def optimal_q(process: Process) -> list[Array]:
@@ -150,3 +152,27 @@ def _beliefs(process: Process, models: Sequence[Array] | None) -> list[Array | N
         choices = np.repeat(views[..., None] / level.actions, level.actions, axis=-1)
         mass = level.advance(choices, None if models is None else models[h])
     return beliefs
+
+
+def with_ties(q: Array) -> Array:
+    """`q` with values within 1e-12 made equal, so that rounding never picks the greedy action."""
+    if is_exact(q):
+        return q
+    if q.shape[-1] > _PAIRED_ACTIONS:
+        return _with_sorted_ties(q)
+    q = np.ascontiguousarray(np.moveaxis(q, -1, 0))
+    for action in range(1, len(q)):
+        for earlier in q[:action]:
+            np.copyto(q[action, ...], earlier, where=np.abs(q[action] - earlier) <= TIE)
+    return np.moveaxis(q, 0, -1)
+
+
+def _with_sorted_ties(q: Array) -> Array:
+    """Each run of values with gaps of at most 1e-12 gets its least."""
+    order = np.argsort(q, axis=-1)
+    ranked = np.take_along_axis(q, order, axis=-1)
+    starts_run = np.diff(ranked, axis=-1, prepend=-np.inf) > TIE
+    least = np.maximum.accumulate(np.where(starts_run, ranked, -np.inf), axis=-1)
+    tied = np.empty_like(q)
+    np.put_along_axis(tied, order, least, axis=-1)
+    return tied

@@ -24,7 +24,7 @@ from olive_verified.sampling.batch import Steps
 GAP = 1e-5
 """How far below the solver's own bound the prediction of its answer may be."""
 
-Cell = tuple[int, int]
+LevelContext = tuple[int, int]
 """A level and one of its contexts."""
 
 
@@ -58,7 +58,9 @@ def optimistic_pair(
     return policy, values
 
 
-def _terms(constraint: Constraint, actions: int) -> Iterator[tuple[Cell, int, Cell | None, Any]]:
+def _terms(
+    constraint: Constraint, actions: int
+) -> Iterator[tuple[LevelContext, int, LevelContext | None, Any]]:
     """Equation 6 as a sum of 1[π(cell) = action] · coefficient · g(other cell, or 1 for None)."""
     h = constraint.level
     for steps in constraint.steps:
@@ -80,7 +82,7 @@ def _best_policy(
 ) -> tuple[list[Indices], float] | None:
     program = highs.Program()
     # Dicts keep their order, so that a seed gives the same program, and so the same answer.
-    splits: dict[Cell, dict[Cell, None]] = defaultdict(dict)
+    splits: dict[LevelContext, dict[LevelContext, None]] = defaultdict(dict)
     for constraint in constraints:
         row: dict[Hashable, float] = defaultdict(float)
         for cell, action, other, coefficient in _terms(constraint, actions):

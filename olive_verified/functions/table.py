@@ -25,7 +25,6 @@ from olive_verified.functions.estimators import (
     mean_residuals,
 )
 from olive_verified.functions.interface import Tabulated
-from olive_verified.functions.range_check import in_unit_interval, peaks
 from olive_verified.functions.survivors import TableSurvivors
 from olive_verified.numbers import approximately
 from olive_verified.sampling.batch import Batch, Steps
@@ -211,3 +210,21 @@ def _checked(level: int, q: Array, top: Array) -> tuple[Array, Array]:
         )
     q = q.clip(0, 1) + 0
     return q, peaks(q)
+
+
+def peaks(q: Array) -> Array:
+    """Along the first axis, a NaN or a negative value if there is one, and otherwise the largest.
+
+    A negative zero counts as negative.
+    """
+    if q.dtype in (np.float32, np.float64):
+        # As unsigned integers, non-negative floats keep their order, and all the rest come after.
+        return np.asarray(q.view(f"u{q.itemsize}").max(axis=0).view(q.dtype))
+    least = q.min(axis=0)
+    return np.asarray(np.where(least < 0, least, q.max(axis=0)))
+
+
+def in_unit_interval(values: Array) -> bool:
+    """Whether all of `values` are in [0, 1], and none is a negative zero."""
+    negative = values < 0 if is_exact(values) else np.signbit(values)
+    return bool(np.all(~negative & (values <= 1)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from olive_verified.arrays import Array
+from olive_verified.functions.optimal import with_ties
 from olive_verified.functions.table import Table
-from olive_verified.functions.ties import with_ties
 from olive_verified.models.model import Model
 
 

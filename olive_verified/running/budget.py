@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from olive_verified.algorithms.interface import Task
-from olive_verified.algorithms.record import Event, Plan, Request
+from olive_verified.algorithms.record import BatchRequest, Event, Plan
 from olive_verified.errors import OverBudgetError
 from olive_verified.functions.estimators import estimated_self_errors
 from olive_verified.numbers import approximately
@@ -32,7 +32,7 @@ class Progress:
 
     def __call__(self, event: Event) -> None:
         """See `Observer`."""
-        if isinstance(event, Request):
+        if isinstance(event, BatchRequest):
             if not self._doing:  # The budget's trials are no part of the run.
                 self._started = self._reported = time.monotonic()
             level, self._before = event.uniform_level, self._episodes

@@ -10,12 +10,12 @@ import numpy as np
 
 from olive_verified.algorithms.interface import Algorithm, Task, resolve_algorithm, with_options
 from olive_verified.algorithms.record import (
+    BatchRequest,
     Event,
     Observer,
     Outcome,
     Plan,
     Record,
-    Request,
     Status,
     void_guarantee,
 )
@@ -193,7 +193,7 @@ class _ObservedSource:
         uniform_level: int | None = None,
         last_level: int | None = None,
     ) -> Batch:
-        self._notify(Request(episodes, policy, uniform_level, last_level))
+        self._notify(BatchRequest(episodes, policy, uniform_level, last_level))
         levels = {"uniform_level": uniform_level, "last_level": last_level}
         return self._shown(self._source.collect(episodes, policy, **levels))
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from olive_verified.algorithms.interface import Algorithm, Task
 from olive_verified.algorithms.olive import Olive, Oliver
-from olive_verified.algorithms.record import Event, Outcome, Plan, Request, Status
+from olive_verified.algorithms.record import BatchRequest, Event, Outcome, Plan, Status
 from olive_verified.errors import InputError
 from olive_verified.files import write_atomically
 from olive_verified.functions.table import Table
@@ -54,7 +54,7 @@ class Recorder:
         match event:
             case Plan():
                 self._write(_opening(self._table, self._algorithm, event))
-            case Request(episodes, policy, uniform_level):
+            case BatchRequest(episodes, policy, uniform_level):
                 function = getattr(policy, "label", None)
                 asked = {"episodes": episodes, "function": function, "uniform_level": uniform_level}
                 self._write({"op": "collect", **asked})

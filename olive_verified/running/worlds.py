@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from olive_verified.algorithms.interface import ErrorType
 from olive_verified.arrays import Indices
 from olive_verified.bellman import rank_bounds
+from olive_verified.bellman.factorization import ErrorType
 from olive_verified.bellman.rank import bellman_rank
 from olive_verified.errors import InputError, short_repr
 from olive_verified.functions.callables import Callables, CalledClass, tabulated

@@ -45,7 +45,7 @@ GridLike = str | os.PathLike[str] | Mapping[str, object] | Sequence[Mapping[str,
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     """Everything about a run but its seed."""
 
     variant: Variant
@@ -73,7 +73,7 @@ class Cell:
         )
 
 
-def cells_of(grid: GridLike) -> dict[Cell, list[int]]:
+def cells_of(grid: GridLike) -> dict[GridCell, list[int]]:
     """The cells of a grid file, a block or a list of blocks, each with its seeds."""
     if not isinstance(grid, str | os.PathLike):
         if isinstance(grid, Mapping) and "blocks" in grid:
@@ -93,7 +93,7 @@ def _blocks_in(document: Node) -> list[Node]:
     return document.keyed("key", ["format", "blocks"])["blocks"].items()
 
 
-def _expanded(nodes: list[Node], folder: Path) -> dict[Cell, list[int]]:
+def _expanded(nodes: list[Node], folder: Path) -> dict[GridCell, list[int]]:
     if not nodes:
         raise InputError("blocks", "there are none", "Add one that names a problem.")
     blocks = [_Block(node) for node in nodes]
@@ -115,7 +115,7 @@ def _expanded(nodes: list[Node], folder: Path) -> dict[Cell, list[int]]:
             cause = f"two algorithms have the name {short_repr(name)}"
             raise InputError("algorithm", cause, "Give each its own.")
     origin = cache(partial(Origin.named, folder=folder))
-    cells: dict[str, Cell] = {}
+    cells: dict[str, GridCell] = {}
     seeds: dict[str, set[int]] = {}
     for block in blocks:
         for cell in block.cells(origin):
@@ -156,7 +156,7 @@ class _Block:
         parse = OPTIONS[name].parse
         return [default if n.value is None else parse(n.value, n.place) for n in self.axes[name]]
 
-    def cells(self, origin: Callable[[str], Origin]) -> Iterator[Cell]:
+    def cells(self, origin: Callable[[str], Origin]) -> Iterator[GridCell]:
         """Those of one problem come together, so that a worker loads it once."""
         taken = {"problem", "algorithm", *PROBLEM_OPTIONS}.union(*map(_keys, self.algorithms))
         for name, nodes in self.axes.items():
@@ -166,7 +166,7 @@ class _Block:
                 raise self.given[name].error("no algorithm of the grid takes it", hint)
         runs = [run for algorithm in self.algorithms for run in self._runs(algorithm)]
         for variant in self._variants(origin):
-            yield from (Cell(variant, _used(chosen), algorithm) for chosen, algorithm in runs)
+            yield from (GridCell(variant, _used(chosen), algorithm) for chosen, algorithm in runs)
 
     def _runs(self, algorithm: Algorithm) -> Iterator[tuple[dict[str, Any], Algorithm]]:
         """Every combination of the options that `algorithm` takes."""

@@ -64,7 +64,7 @@ class _Sheet:
 
     def _header(self) -> Sequence[str]:
         """Titles above it are kept, like any other line that is no run."""
-        titles = []
+        titles: list[tuple[int, Sequence[str]]] = []
         for number, line in self._lines:
             if "run_id" in (names := [name.strip() for name in line]):
                 self._lines = itertools.chain(titles, self._lines)

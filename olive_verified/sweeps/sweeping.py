@@ -12,7 +12,7 @@ from olive_verified.options import parse_name
 from olive_verified.sweeps.cluster import connected, on_cluster
 from olive_verified.sweeps.cores import MAX_JOBS, on_cores
 from olive_verified.sweeps.extras import required
-from olive_verified.sweeps.grid import Cell, GridLike, cells_of
+from olive_verified.sweeps.grid import GridCell, GridLike, cells_of
 from olive_verified.sweeps.rows import run_id
 from olive_verified.sweeps.sources import Origin, loaded
 from olive_verified.sweeps.store import Store, lock_store
@@ -97,9 +97,9 @@ def sweep(
     )
 
 
-def _check_problems(cells: dict[Cell, list[int]]) -> None:
+def _check_problems(cells: dict[GridCell, list[int]]) -> None:
     """Refuse a problem that loads for none of its first few cells: that is a slip, not a result."""
-    trials: dict[Origin, dict[object, Cell]] = {}
+    trials: dict[Origin, dict[object, GridCell]] = {}
     for cell in cells:
         kinds = trials.setdefault(cell.variant.origin, {})
         kinds.setdefault((cell.variant, _needs_functions(cell)), cell)
@@ -118,11 +118,11 @@ def _check_problems(cells: dict[Cell, list[int]]) -> None:
             raise first if first.place.startswith(origin.name) else first.within(origin.name)
 
 
-def _needs_functions(cell: Cell) -> bool:
+def _needs_functions(cell: GridCell) -> bool:
     return cell.settings.get("class") in ("table", "chain")
 
 
-def _warn_of_changed_files(cells: dict[Cell, list[int]], store: Store) -> None:
+def _warn_of_changed_files(cells: dict[GridCell, list[int]], store: Store) -> None:
     names = {name for name, _ in store.digests}
     for origin in dict.fromkeys(cell.variant.origin for cell in cells):
         if origin.name in names and (origin.name, origin.digest) not in store.digests:
@@ -132,7 +132,7 @@ def _warn_of_changed_files(cells: dict[Cell, list[int]], store: Store) -> None:
 class _Tasks:
     """The missing runs, in tasks that are short enough to lose and long enough to send."""
 
-    def __init__(self, cells: dict[Cell, list[int]], store: Store) -> None:
+    def __init__(self, cells: dict[GridCell, list[int]], store: Store) -> None:
         self._cells, self._store = cells, store
         self._sizes: dict[str, int] = {}
 

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from olive_verified import __version__
-from olive_verified.algorithms.interface import ErrorType, options_of
+from olive_verified.algorithms.interface import options_of
 from olive_verified.algorithms.record import Status
 from olive_verified.bellman import analyze
+from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
@@ -22,7 +23,7 @@ from olive_verified.problem import Problem
 from olive_verified.running.result import Run
 from olive_verified.running.runner import run
 from olive_verified.sweeps.extras import required
-from olive_verified.sweeps.grid import Cell
+from olive_verified.sweeps.grid import GridCell
 from olive_verified.sweeps.rows import Row, run_id
 from olive_verified.sweeps.sources import Variant, loaded
 
@@ -34,11 +35,23 @@ _ONE_AT_A_TIME = threading.Lock()
 """The warning filters and BLAS's threads belong to the process, which threads would share."""
 
 
+@cache
+def _libraries() -> dict[str, str]:
+    """All that a row may depend on. NumPy's releases seldom differ, so its draws stand for it."""
+    rng = np.random.default_rng(0)
+    draws = (rng.binomial([5, 10**12], 0.3), rng.integers(99, size=2), rng.beta(1e9, 1e9) * 10**12)
+    found = {"release": __version__, "NumPy with the draws": str([*map(int, np.hstack(draws))])}
+    for name in ("gymnasium", "scipy"):
+        with suppress(importlib.metadata.PackageNotFoundError):
+            found[name] = importlib.metadata.version(name)
+    return found
+
+
 @dataclass(frozen=True)
 class WorkItem:
     """Some seeds of one cell."""
 
-    cell: Cell
+    cell: GridCell
     seeds: tuple[int, ...]
     libraries: dict[str, str] = field(default_factory=lambda: dict(_libraries()))
     """Those of the sweep's own process, which a worker must match."""
@@ -69,18 +82,6 @@ def perform(task: WorkItem, content: bytes | None = None) -> WorkResult:
         except Exception as error:  # One cell must not end the sweep.
             troubles.append(described(error))
     return WorkResult(task, rows, next(iter(troubles), None), time.perf_counter() - start)
-
-
-@cache
-def _libraries() -> dict[str, str]:
-    """All that a row may depend on. NumPy's releases seldom differ, so its draws stand for it."""
-    rng = np.random.default_rng(0)
-    draws = (rng.binomial([5, 10**12], 0.3), rng.integers(99, size=2), rng.beta(1e9, 1e9) * 10**12)
-    found = {"release": __version__, "NumPy with the draws": str([*map(int, np.hstack(draws))])}
-    for name in ("gymnasium", "scipy"):
-        with suppress(importlib.metadata.PackageNotFoundError):
-            found[name] = importlib.metadata.version(name)
-    return found
 
 
 def _check_libraries(task: WorkItem) -> None:
@@ -127,7 +128,7 @@ def _run_seeds(task: WorkItem, content: bytes | None, rows: list[Row], troubles:
         rows.append(_settings(cell, seed) | results)
 
 
-def _settings(cell: Cell, seed: int) -> Row:
+def _settings(cell: GridCell, seed: int) -> Row:
     origin, env_args = cell.variant.origin, cell.variant.env_args
     return cell.settings | {
         "problem": origin.name,

@@ -103,7 +103,7 @@ def test_thresholds_hold_at_equality_and_ties_go_to_the_lowest(exact):
         (["--max-rounds", 0], "max_rounds"),
         (["--horizon", 3], "has 2 levels"),
         (["--functions", 3], "has its own"),
-        (["--env-arg", "a=1"], "takes none"),
+        (["--env-arg", "a=1"], "only gym: and zoo: sources"),
     ],
 )
 def test_bad_options_are_refused(cli, crossing, options, expected):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import olive_verified as ov
-from olive_verified.algorithms import Plan, Request
+from olive_verified.algorithms import BatchRequest, Plan
 from olive_verified.errors import OverBudgetError
 from olive_verified.running import budget
 from olive_verified.sampling.batch import Steps
@@ -55,7 +55,7 @@ class Watched:
         self.budget(Plan(schedule=schedule, max_rounds=rounds, **unused))
 
     def collect(self, episodes, policy, uniform_level=None, last_level=None):
-        self.progress(Request(episodes, policy, uniform_level, last_level))
+        self.progress(BatchRequest(episodes, policy, uniform_level, last_level))
         self.episodes += episodes
         levels = {"uniform_level": uniform_level, "last_level": last_level}
         for steps in self.world.collect(episodes, policy, **levels):

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 
 import olive_verified as ov
 from olive_verified import options
-from olive_verified.algorithms import Elimination, Outcome, Plan, Request, Steps
+from olive_verified.algorithms import BatchRequest, Elimination, Outcome, Plan, Steps
 from olive_verified.algorithms.interface import options_of, resolve_algorithm
 from olive_verified.functions import Tabulated
 from olive_verified.running.classes import CLASSES
@@ -123,9 +123,9 @@ def test_observers_see_each_event_in_order_and_change_nothing(problem):
     events = []
     result = ov.run(problem, observers=[events.append])
     assert result == ov.run(problem)
-    learning = [Request, Steps, Steps, Request, Steps, Steps, Elimination, ov.Round]
-    last = [Request, Steps, Steps, ov.Round, Outcome]
-    assert list(map(type, events)) == [Plan, Request, Steps, *learning, *learning, *last]
+    learning = [BatchRequest, Steps, Steps, BatchRequest, Steps, Steps, Elimination, ov.Round]
+    last = [BatchRequest, Steps, Steps, ov.Round, Outcome]
+    assert list(map(type, events)) == [Plan, BatchRequest, Steps, *learning, *learning, *last]
 
 
 def test_an_elimination_shows_who_fell_and_by_what_estimate(crossing):
