@@ -2,7 +2,9 @@
 
 from sympy import log, sqrt
 
-from olive_verified.ledger.proving.obligations import (
+from olive_verified.schedules import Constants
+
+from .obligations import (
     DELTA,
     EPSILON,
     ZETA,
@@ -12,7 +14,6 @@ from olive_verified.ledger.proving.obligations import (
     N,
     symbolic_schedule,
 )
-from olive_verified.schedules import Constants
 
 SCHEDULE = symbolic_schedule(Constants())
 L = log(6 * H * sqrt(M) * ZETA / EPSILON)

@@ -5,9 +5,10 @@ from fractions import Fraction
 from sympy import E, log
 
 from olive_verified.ledger.proving import reals
-from olive_verified.ledger.proving.obligations import EXAMPLES, symbolic_schedule
 from olive_verified.schedules import Constants
 from olive_verified.schedules.dimensions import LEAST_DIMENSION, DimensionFormulas
+
+from .obligations import EXAMPLES, symbolic_schedule
 
 D_PI, D_G = reals("d_Pi d_G")
 DIMENSIONS = [D_PI >= LEAST_DIMENSION, D_G >= LEAST_DIMENSION]

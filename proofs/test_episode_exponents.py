@@ -10,7 +10,11 @@ from sympy import ceiling, floor, log, sqrt
 
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
-from olive_verified.ledger.proving.obligations import (
+from olive_verified.schedules import Schedule
+from olive_verified.schedules.guesses import round_limit
+
+from .episodes import BATCH, CONFIDENCE, ORDER, ROUNDS, SCHEDULE, L
+from .obligations import (
     DELTA,
     EPSILON,
     EXAMPLES,
@@ -21,10 +25,6 @@ from olive_verified.ledger.proving.obligations import (
     M,
     N,
 )
-from olive_verified.schedules import Schedule
-from olive_verified.schedules.guesses import round_limit
-
-from .episodes import BATCH, CONFIDENCE, ORDER, ROUNDS, SCHEDULE, L
 
 PARTS = [f"theorem-{number}/exponents" for number in (1, 2, 4)]
 TOOLS = ["sympy", "z3", "arb"]

@@ -20,8 +20,9 @@ from olive_verified.ledger.proving import (
     prove,
     reals,
 )
-from olive_verified.ledger.proving.obligations import VOLUME_FACTOR
 from olive_verified.todd import log_volume_ratio
+
+from .obligations import VOLUME_FACTOR
 
 d, larger, beta, eta, t, v = reals("d larger beta eta t v")
 u = Rational(8, 9) / (d - 1)

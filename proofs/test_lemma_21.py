@@ -11,9 +11,9 @@ from sympy import And, E, Eq, Implies, Not, Or, log
 
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
-from olive_verified.ledger.proving.obligations import K
 
 from .infinite_classes import D_G, D_PI, DIMENSIONS, FORMULAS
+from .obligations import K
 
 CLAIM = "lemma-21"
 PROOF = {"kind": "proved", "tools": ["sympy", "z3", "arb"]}

@@ -7,10 +7,10 @@ from sympy import Abs
 
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, identity, prove, reals
-from olive_verified.ledger.proving.obligations import DELTA, EPSILON, K
 
 from .change_of_measure import SUMMAND, matches
 from .infinite_classes import D_G, DIMENSIONS, FORMULAS, POINTS, uniform_size
+from .obligations import DELTA, EPSILON, K
 from .tails import next_value, reward, value
 
 PROOF = {"kind": "proved", "tools": ["sympy", "z3"]}

@@ -13,10 +13,10 @@ from sympy import Abs
 from olive_verified.algebra import Term
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, prove, reals
-from olive_verified.ledger.proving.obligations import EPSILON, H, symbolic_schedule
 from olive_verified.schedules import Constants
 from olive_verified.schedules.robust import robust_threshold
 
+from .obligations import EPSILON, H, symbolic_schedule
 from .sums import sums_keep
 
 widened, theta, error, estimate = reals("widened theta error estimate")

@@ -9,7 +9,10 @@ import pytest
 
 from olive_verified.ledger.checks import evidence, false_neighbour, witness
 from olive_verified.ledger.proving import RefutedError, chain, prove
-from olive_verified.ledger.proving.obligations import (
+from olive_verified.schedules import Constants, Sizes, paper_schedule
+
+from .constants import is_refuted, require
+from .obligations import (
     DELTA,
     EPSILON,
     SIZES,
@@ -21,9 +24,6 @@ from olive_verified.ledger.proving.obligations import (
     failure_probability,
     symbolic_schedule,
 )
-from olive_verified.schedules import Constants, Sizes, paper_schedule
-
-from .constants import is_refuted, require
 
 CLAIM = "schedule-delta-budget"
 

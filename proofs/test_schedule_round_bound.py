@@ -7,10 +7,10 @@ from sympy import floor, log
 
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, is_integer, prove, reals
-from olive_verified.ledger.proving.obligations import VOLUME_FACTOR, most_cuts
 from olive_verified.schedules import Constants
 
 from .constants import is_refuted, require
+from .obligations import VOLUME_FACTOR, most_cuts
 
 CLAIM = "schedule-round-bound"
 M, zeta, phi, factor, rounds, bound = reals("M zeta phi factor rounds bound")

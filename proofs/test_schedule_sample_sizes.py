@@ -1,6 +1,6 @@
 """Theorem 1's φ, τ, n_est, n_eval and n meet Lemmas 2-6, for all problem sizes.
 
-The obligations are stated in `olive_verified.ledger.proving.obligations`, on the formulas that
+The obligations are stated in obligations.py, on the formulas that
 `params` evaluates. Each is tight: the paper's constants meet it with equality.
 """
 
@@ -11,7 +11,10 @@ from sympy import log, sqrt
 
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import identity
-from olive_verified.ledger.proving.obligations import (
+from olive_verified.schedules import Constants
+
+from .constants import is_refuted, require
+from .obligations import (
     DELTA,
     EPSILON,
     EXAMPLES,
@@ -23,9 +26,6 @@ from olive_verified.ledger.proving.obligations import (
     N,
     symbolic_schedule,
 )
-from olive_verified.schedules import Constants
-
-from .constants import is_refuted, require
 
 CLAIM = "schedule-sample-sizes"
 

@@ -10,7 +10,11 @@ from sympy import floor, log
 
 from olive_verified.ledger.checks import evidence, false_neighbour, witness
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
-from olive_verified.ledger.proving.obligations import (
+from olive_verified.schedules import Sizes, paper_schedule
+from olive_verified.schedules.guesses import cut_off, delta_share, guessed_sizes, round_limit
+
+from .episodes import CONFIDENCE, ORDER, SCHEDULE, L
+from .obligations import (
     DELTA,
     EPSILON,
     EXAMPLES,
@@ -23,10 +27,6 @@ from olive_verified.ledger.proving.obligations import (
     failure_probability,
     most_cuts,
 )
-from olive_verified.schedules import Sizes, paper_schedule
-from olive_verified.schedules.guesses import cut_off, delta_share, guessed_sizes, round_limit
-
-from .episodes import CONFIDENCE, ORDER, SCHEDULE, L
 
 TOOLS = ["sympy", "z3", "arb"]
 call, guess, ell, confidence, spare = reals("call guess ell confidence spare")

@@ -13,9 +13,9 @@ from sympy import E, Integer, log, sqrt
 from olive_verified.algebra import Term
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
-from olive_verified.ledger.proving.obligations import DELTA, EPSILON, SIZES, ZETA, H, K, M
 
 from .infinite_classes import D_G, D_PI, DIMENSIONS, FORMULAS, POINTS
+from .obligations import DELTA, EPSILON, SIZES, ZETA, H, K, M
 
 CLAIM = "theorem-3/exponents"
 R, x = reals("R x")

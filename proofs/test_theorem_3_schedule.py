@@ -8,7 +8,11 @@ from sympy import E, Max, log, sqrt
 
 from olive_verified.ledger.checks import evidence, false_neighbour, witness
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
-from olive_verified.ledger.proving.obligations import (
+from olive_verified.schedules import Constants
+
+from .constants import require
+from .infinite_classes import D_G, D_PI, DIMENSIONS, FORMULAS, POINTS, uniform_size
+from .obligations import (
     DELTA,
     EPSILON,
     SIZES,
@@ -18,10 +22,6 @@ from olive_verified.ledger.proving.obligations import (
     M,
     most_cuts,
 )
-from olive_verified.schedules import Constants
-
-from .constants import require
-from .infinite_classes import D_G, D_PI, DIMENSIONS, FORMULAS, POINTS, uniform_size
 
 CLAIM = "theorem-3"
 PROOF = {"kind": "proved", "tools": ["sympy", "z3", "arb"]}

@@ -10,9 +10,10 @@ from sympy import sqrt
 
 from olive_verified.ledger.checks import evidence, false_neighbour
 from olive_verified.ledger.proving import RefutedError, chain, identity, prove, reals
-from olive_verified.ledger.proving.obligations import EPSILON, H, M, symbolic_schedule
 from olive_verified.schedules import Constants
 from olive_verified.schedules.robust import robust_epsilon, robust_loss, robust_threshold
+
+from .obligations import EPSILON, H, M, symbolic_schedule
 
 root, theta, eta = reals("root theta eta")
 GIVEN = [H >= 1, M >= 1, EPSILON > 0, theta >= 0, eta >= 0, root >= sqrt(M)]

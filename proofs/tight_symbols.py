@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from olive_verified.ledger.proving import reals
-from olive_verified.ledger.proving.obligations import symbolic_schedule
 from olive_verified.schedules.formulas import Constants
 from olive_verified.schedules.guarantee import Argument
+
+from .obligations import symbolic_schedule
 
 H, K, M, N, epsilon, delta, zeta = reals("H K M N epsilon delta zeta")
 phi, tau, n_est, n_eval, n = reals("phi tau n_est n_eval n")

@@ -53,6 +53,10 @@ class _Session:
             if loaded != helper and self._is_the_suites(loaded):
                 del sys.modules[helper.stem]
 
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """A suite within a suite has claims of its own."""
+        return (collection_path != self.root and (collection_path / "suite.toml").is_file()) or None
+
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         self.enter(collector.path if collector.path.is_dir() else collector.path.parent)
 

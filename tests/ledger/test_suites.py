@@ -23,6 +23,8 @@ def test_helpers_namesakes_and_relative_paths(cli, suite, monkeypatch):
         "conftest.py", "import pytest, shared\n@pytest.fixture\ndef two(): return shared.TWO"
     )
     suite.write(".tox/env/test_not_ours.py", "raise SystemExit")
+    suite.write("inner/suite.toml", "")
+    suite.write("inner/test_not_ours.py", "raise SystemExit")
     for folder in ("tests", "part two/dist"):
         suite.write(f"{folder}/helpers.py", f"PLACE = {folder!r}")
         suite.write(f"{folder}/conftest.py", f"import helpers\nassert helpers.PLACE == {folder!r}")

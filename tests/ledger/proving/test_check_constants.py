@@ -49,9 +49,9 @@ def test_bad_options_are_named(options):
 
 @pytest.mark.slow
 def test_verify_fails_when_4608_is_changed(root, tmp_path):
-    for folder in ("olive_verified", "proofs", "property_tests"):
+    for folder in ("olive_verified", "claims", "proofs", "property_tests"):
         shutil.copytree(root / folder, tmp_path / folder)
-    shutil.copy(root / "pyproject.toml", tmp_path)
+    shutil.copy(root / "suite.toml", tmp_path)
     formulas = tmp_path / "olive_verified" / "schedules" / "formulas.py"
     formulas.write_bytes(formulas.read_bytes().replace(b"4608", b"4607"))
     done = subprocess.run(
