@@ -1,6 +1,5 @@
 """A suite as it is declared: `suite.toml`, and the claims in `claims/`."""
 
-import difflib
 import graphlib
 import importlib
 import os
@@ -14,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from olive_verified.errors import InputError, UndecidedError, one_of, short_repr, warn
+from olive_verified.errors import InputError, UndecidedError, one_of, short_repr, suggestion, warn
 from olive_verified.files import read_text
 from olive_verified.ledger.records import Link, Role
 
@@ -80,7 +79,7 @@ class Claim:
     supporting: Mapping[str, str] = field(default_factory=dict)
     unchecked: Mapping[str, str] = field(default_factory=dict)
     errata: tuple[Erratum, ...] = ()
-    """Gravest first."""
+    """Gravest first, and artefacts last."""
     chapter: str = ""
     text_read: str | None = None
     """Which version of the source its errata were found in."""
@@ -195,11 +194,8 @@ def check_link(claims: Mapping[str, Claim], link: Link, place: str) -> None:
 def _find(claims: Mapping[str, Claim], name: str, place: str) -> Claim:
     if name in claims:
         return claims[name]
-    close = difflib.get_close_matches(name[:100].lower(), claims)
-    hint = f"Did you mean {' or '.join(close)}? " if close else ""
-    raise InputError(
-        place, f"there is no claim {short_repr(name)}", f"{hint}`verify --list` shows them all."
-    )
+    hint = f"{suggestion(name.lower(), claims)} `verify --list` shows them all."
+    raise InputError(place, f"there is no claim {short_repr(name)}", hint)
 
 
 def _built_in_foundations(claims: Mapping[str, Claim]) -> dict[str, Claim]:
@@ -276,9 +272,9 @@ def _claim(name: str, table: Any, place: str) -> Claim:
     return Claim(name, **keys, errata=tuple(sorted(errata, key=_gravity)))
 
 
-def _gravity(erratum: Erratum) -> tuple[int, int, bool]:
+def _gravity(erratum: Erratum) -> tuple[bool, int, int]:
     severity = SEVERITIES.index(erratum.severity or SEVERITIES[0])
-    return severity, ERRATUM_KINDS.index(erratum.kind), erratum.artefact
+    return erratum.artefact, severity, ERRATUM_KINDS.index(erratum.kind)
 
 
 def _erratum(name: str, table: Any, place: str) -> Erratum:

@@ -1,5 +1,6 @@
 """Which tools ran during a check, and whether a prover accepted anything."""
 
+import itertools
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ _FLINT = dict.fromkeys(("arb", "arb_mat", "arb_poly", "BALLS"), "arb") | dict.fr
     ("fmpq", "fmpq_mat", "fmpq_poly", "fmpz", "fmpz_mat", "fmpz_poly"), "exact"
 )
 _NORMAL_FORMS = ("simplify", "expand", "cancel", "factor", "together", "ratsimp", "trigsimp")
+_MOST_EVENTS = 2_000_000
+"""Calls and returns after which a library that has not appeared is no longer watched for."""
 
 
 @dataclass
@@ -49,15 +52,17 @@ def observing(expected: Collection[str] = (), *, proof: bool = False) -> Iterato
 
     With `proof`, z3 and sympy are also watched for an acceptance where the check calls them itself.
     """
-    observed, before = Observed(), sys.getprofile()
+    observed = Observed()
     _OPEN.append(observed)
     # Held here, since Python 3.11 frees a watcher that removes itself while it is still running.
     watcher = _watcher(observed, set(expected) - {"coq"}, proof)
-    sys.setprofile(watcher)
+    if (expected or proof) and sys.getprofile() is None:  # A user's profiler comes first.
+        sys.setprofile(watcher)
     try:
         yield observed
     finally:
-        sys.setprofile(before)
+        if sys.getprofile() is watcher:
+            sys.setprofile(None)
         _OPEN.pop()
 
 
@@ -65,6 +70,7 @@ def _watcher(
     observed: Observed, expected: set[str], proof: bool
 ) -> Callable[[FrameType, str, object], None]:
     visited: set[int] = set()
+    events = itertools.count()
 
     def watch(frame: FrameType, event: str, result: object) -> None:
         code = frame.f_code
@@ -75,7 +81,8 @@ def _watcher(
             observed.ran |= expected.intersection(named)
         elif event == "return" and proof and _accepts(frame, result):
             record_acceptance(_library(frame))
-        if expected <= observed.ran and (observed.accepted or not proof):
+        found = expected <= observed.ran or next(events) > _MOST_EVENTS
+        if found and (observed.accepted or not proof):
             sys.setprofile(None)  # Watching is slow, and nothing is left to see.
 
     return watch

@@ -39,6 +39,9 @@ def test_the_gravest_erratum_comes_first(suite):
         a="".join(f'[a.errata.{k}]\nkind="{k}"\nseverity="{s}"\n{ERRATUM}' for k, s in graded)
     )
     assert load_claims(suite.root)["a"].grade == "error"
+    doubtful = f'[a.errata.x]\nkind="gap"\nseverity="error"\nartefact=true\n{ERRATUM}'
+    suite.claims(a=f'{doubtful}[a.errata.y]\nkind="typo"\nseverity="edge-case"\n{ERRATUM}')
+    assert load_claims(suite.root)["a"].errata[0].name == "y"
 
 
 @pytest.mark.parametrize(

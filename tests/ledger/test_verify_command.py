@@ -99,7 +99,7 @@ def test_a_fault_outside_the_claims_is_no_success(cli, suite, name, text, status
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["Lemma_1"], "no claim 'Lemma_1'. Did you mean lemma-1?"),
+        (["Lemma_1"], "no claim 'Lemma_1'. Did you mean 'lemma-1'?"),
         (["--profile", "wide"], "default or deep"),
         (["--jobs", "0"], "at least 1"),
         (["--seed", "-1"], "at least 0"),

@@ -78,4 +78,6 @@ def test_verify_and_run_work_in_another_project(requirement, checkout, tmp_path)
     assert json.loads(call(command, "run", crossing, "--json", cwd=project))["function"] == 3
     ledger = json.loads(call(command, "verify", "fact-4", "--json", cwd=project))
     assert {claim["id"]: claim["verdict"] for claim in ledger["claims"]}["fact-4"] == "proved"
+    call(command, "init", tmp_path / "mine", cwd=project)
+    assert checkout.as_uri() in (tmp_path / "mine" / "tox.ini").read_text()
     assert {path.name for path in project.iterdir()} == {"conftest.py", "pytest.ini"}

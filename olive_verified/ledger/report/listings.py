@@ -1,7 +1,8 @@
 """The source of checks."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from olive_verified.ledger.catalogue import BUILT_IN, built_in_root
@@ -11,25 +12,21 @@ Listing = list[tuple[int, str]]
 """Numbered lines."""
 
 
-class Listings:
-    """The checks in the files under `root`, each of which is read once."""
+def listings(root: Path) -> Callable[[CheckGroup], list[Listing]]:
+    """Gives a check's function and what it uses from its file; nothing if it is not at its line."""
+    read = cache(_File)
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._files: dict[str, _File] = {}
-
-    def of(self, group: CheckGroup) -> list[Listing]:
-        """The test function, then what it uses from its file. Nothing if it is not at its line."""
+    def of(group: CheckGroup) -> list[Listing]:
         name = group.first.file
-        if name not in self._files:
-            root = built_in_root() if name.startswith(BUILT_IN) else self._root
-            self._files[name] = _File(root / name.removeprefix(BUILT_IN))
-        file = self._files[name]
+        home = built_in_root() if name.startswith(BUILT_IN) else root
+        file = read(home / name.removeprefix(BUILT_IN))
         for function in file.functions:
             listing = file.listing(function)
             if function.name == group.name and group.first.line in dict(listing):
                 return [listing, *map(file.listing, file.used_by(function))]
         return []
+
+    return of
 
 
 class _File:

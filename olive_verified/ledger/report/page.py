@@ -15,7 +15,7 @@ from olive_verified.ledger import phrases
 from olive_verified.ledger.catalogue import Claim, Erratum, Suite, built_in_root, suite_module
 from olive_verified.ledger.records import UNSETTLED, CheckOutcome, Role, Verdict
 from olive_verified.ledger.report import graph, layout
-from olive_verified.ledger.report.listings import Listings
+from olive_verified.ledger.report.listings import listings
 from olive_verified.ledger.verdicts import Entry, Ledger
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -44,7 +44,7 @@ def render(ledger: Ledger) -> str:
     environment.globals |= {
         "ledger": ledger,
         "phrases": phrases,
-        "listing": Listings(ledger.root).of,
+        "listing": listings(ledger.root),
         "label": graph.label,
         "node_size": (layout.NODE_WIDTH, layout.NODE_HEIGHT),
         "plural": phrases.plural,
