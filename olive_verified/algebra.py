@@ -4,12 +4,14 @@ A formula uses `+ - * /`, integer literals and the operations of an `Algebra`. W
 gives a rigorous enclosure; with `olive_verified.ledger.proving.SYMBOLS`, a sympy expression.
 """
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 Term = Any
 """A number of some algebra."""
@@ -32,3 +34,12 @@ BALLS = Algebra(
     exp=arb.exp,
 )
 """Arb's ball arithmetic, at the precision that `flint.ctx` has when the formula is evaluated."""
+
+_PRECISION = threading.RLock()
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Arb's precision belongs to the whole process, so threads take turns."""
+    with _PRECISION, ctx.workprec(bits):
+        yield

@@ -1,24 +1,13 @@
 """The bridge to FLINT, whose exact algebra is a thousand times faster than `Fraction` objects."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 
 import numpy as np
-from flint import ctx, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from olive_verified.arrays import Array
 
 _ZERO = Fraction(0)
-_PRECISION = threading.RLock()
-
-
-@contextmanager
-def working_precision(bits: int) -> Iterator[None]:
-    """Arb's precision belongs to the whole process, so threads take turns."""
-    with _PRECISION, ctx.workprec(bits):
-        yield
 
 
 def to_fmpq(value: Fraction | float) -> fmpq:

@@ -10,9 +10,10 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
 from numpy.typing import NDArray
 
+from olive_verified.algebra import working_precision
 from olive_verified.errors import InputError
 from olive_verified.numbers import NumberLike, rational
-from olive_verified.rational import to_fmpq, to_fraction, working_precision
+from olive_verified.rational import to_fmpq, to_fraction
 
 Vector = tuple[Fraction, ...]
 Rows = tuple[Vector, ...]

@@ -15,9 +15,9 @@ from typing import Any
 
 from flint import arb, arb_mat, arb_poly, fmpq, fmpq_mat, fmpq_poly
 
+from olive_verified.algebra import working_precision
 from olive_verified.geometry import exact
 from olive_verified.geometry.result import CertificateError, require
-from olive_verified.rational import working_precision
 
 _MAX_PRECISION = 2**17
 

@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz, fmpz_mat
 
+from olive_verified.algebra import working_precision
 from olive_verified.errors import InputError
 from olive_verified.geometry import exact, solvers
 from olive_verified.geometry.ellipsoid import Ellipsoid, unchecked
 from olive_verified.geometry.result import Mvee, require, squared_volume_floor
-from olive_verified.rational import working_precision
 
 MAX_DIMENSION = 100
 MAX_WORK = 4_000_000

@@ -6,10 +6,10 @@ from typing import Generic, Protocol, TypeVar
 
 from flint import arb, fmpq, fmpq_mat
 
+from olive_verified.algebra import working_precision
 from olive_verified.errors import UndecidedError
 from olive_verified.geometry import exact
 from olive_verified.geometry.ellipsoid import Ellipsoid
-from olive_verified.rational import working_precision
 
 MAX_GAP = Fraction(1, 10**6)
 

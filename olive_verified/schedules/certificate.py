@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from olive_verified.algebra import BALLS
+from olive_verified.algebra import BALLS, working_precision
 from olive_verified.numbers import in_arithmetic
-from olive_verified.rational import working_precision
 from olive_verified.schedules.guarantee import Argument, Bound, learning_rounds
 from olive_verified.schedules.paper import PAPER, formulas_of
 from olive_verified.schedules.schedule import Schedule

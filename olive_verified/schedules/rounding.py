@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from flint import arb
 
+from olive_verified.algebra import working_precision
 from olive_verified.errors import UndecidedError
-from olive_verified.rational import working_precision
 
 PRECISIONS = tuple(2**power for power in range(7, 17))
 

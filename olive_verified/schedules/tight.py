@@ -9,9 +9,8 @@ from functools import lru_cache
 
 from flint import arb
 
-from olive_verified.algebra import BALLS, Term
+from olive_verified.algebra import BALLS, Term, working_precision
 from olive_verified.errors import InputError, UndecidedError
-from olive_verified.rational import working_precision
 from olive_verified.schedules.certificate import Witnesses, checked, precision
 from olive_verified.schedules.formulas import Formulas
 from olive_verified.schedules.guarantee import (

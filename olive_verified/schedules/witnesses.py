@@ -8,9 +8,8 @@ from functools import lru_cache
 
 from flint import arb
 
-from olive_verified.algebra import Term
+from olive_verified.algebra import Term, working_precision
 from olive_verified.numbers import NumberLike, rational
-from olive_verified.rational import working_precision
 from olive_verified.schedules.certificate import (
     Certificate,
     Witnesses,

@@ -74,9 +74,12 @@ def test_no_heavy_library_is_loaded(crossing, work, unwanted):
     assert set(heavy) & set(loaded) == set()
 
 
-@pytest.mark.parametrize("arguments", [[], ["run"], ["sweep"]], ids=str)
-def test_help_loads_no_numpy(arguments):
-    command = [sys.executable, "-X", "importtime", "-m", "olive_verified", *arguments, "--help"]
+PARAMS = "params --horizon 2 --actions 2 --rank 2 --functions 2 --epsilon 0.1 --delta 0.1"
+
+
+@pytest.mark.parametrize("arguments", ["--help", "run --help", "sweep --help", PARAMS])
+def test_quick_commands_load_no_numpy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "olive_verified", *arguments.split()]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "typer" in done.stderr
     assert "numpy" not in done.stderr

@@ -10,9 +10,8 @@ from typing import Any
 import sympy
 from flint import arb, fmpq
 
-from olive_verified.algebra import Term
+from olive_verified.algebra import Term, working_precision
 from olive_verified.ledger.proving.statements import Statement
-from olive_verified.rational import working_precision
 
 Point = Mapping[Term, Fraction]
 
