@@ -136,7 +136,7 @@ def sampled_run(problem, rule, seed, **sizes):
     return result, oracle.policy_value(result.rounds[0].function) < floor
 
 
-@evidence("slides-sample-based/optimal", kind="tested", tools=TOOLS)
+@evidence("slides-sample-based", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(30))
 @given(REALIZABLE | CORRIDORS, RULES, SEEDS)
 def test_the_sampled_result_is_epsilon_optimal(problem, rule, seed):
@@ -148,7 +148,7 @@ def test_the_sampled_result_is_epsilon_optimal(problem, rule, seed):
     nontrivial("the start is random", np.count_nonzero(problem.process.start) > 1)
 
 
-@false_neighbour("slides-sample-based/optimal", tools=TOOLS)
+@false_neighbour("slides-sample-based", tools=TOOLS)
 def test_it_is_not_with_batches_of_two():
     refute(lambda *case: sampled_run(*case, n_est=2, n_eval=2), REALIZABLE, RULES, SEEDS)
 
