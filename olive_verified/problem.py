@@ -10,7 +10,7 @@ from olive_verified.arrays import NEGLIGIBLE, scalar
 from olive_verified.errors import InputError, warn
 from olive_verified.functions.optimal import check_class_size, optimal_value, reweighted_class
 from olive_verified.functions.table import Table, warn_if_axes_may_be_swapped
-from olive_verified.numbers import Number
+from olive_verified.numbers import Number, NumberLike
 from olive_verified.processes.process import Policy, Process
 from olive_verified.processes.rewards import bounded, check_rewards
 from olive_verified.processes.units import MappedValue, Units, ordinary_spread
@@ -129,7 +129,7 @@ class Problem:
             return Problem.rescaled(self.source.converted(exact=exact), self.functions)
         return Problem(self.process.converted(exact=exact), self.functions, units=self.units)
 
-    def with_functions(self, count: int, *, seed: int = 0) -> "Problem":
+    def with_functions(self, count: NumberLike, *, seed: int = 0) -> "Problem":
         """The same process, with Q* and the optimal Q functions of `count - 1` wrong models."""
         problem = copy.copy(self)
         source = self.source if self.is_squeezed else None

@@ -63,6 +63,17 @@ def make(name: str, arguments: Mapping[str, object]) -> Any:
     return environment
 
 
+def check_repeatable(name: str, arguments: Mapping[str, object]) -> None:
+    """Refuse an environment that has another model each time it is built."""
+    with make(name, arguments) as first, make(name, arguments) as second:
+        tables = [getattr(environment.unwrapped, "P", None) for environment in (first, second)]
+    if repr(tables[0]) != repr(tables[1]):
+        cause = "it is random when built, so each worker would have another model"
+        raise InputError(
+            f"gym:{name}", cause, "Fix it with `env_args=`, such as FrozenLake's desc."
+        )
+
+
 def _check_table_is_the_model(environment: Any, horizon: int) -> None:
     """Refuse an environment whose `step` is known to depart from `P`."""
     while (inner := getattr(environment, "env", None)) is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from olive_verified.arrays import TIE, Array, blocks, is_exact, scalar, zeros
 from olive_verified.errors import InputError, warn
 from olive_verified.functions.table import Table, greedy
-from olive_verified.numbers import Number, parse_integer
+from olive_verified.numbers import Number, NumberLike, parse_integer
 from olive_verified.processes.level import Level
 from olive_verified.processes.process import Process
 from olive_verified.processes.recall import has_markovian_contexts
@@ -54,15 +54,15 @@ def check_class_size(functions: int, values: int, *, exact: bool) -> None:
 
 
 def reweighted_class(
-    process: Process, size: int, seed: int, source: Process | None = None
+    process: Process, count: NumberLike, seed: int, source: Process | None = None
 ) -> Table:
-    """`optimal_q` of the true model and of `size - 1` randomly reweighted ones, shuffled.
+    """`optimal_q` of the true model and of `count - 1` randomly reweighted ones, shuffled.
 
     Each outcome's probability is multiplied by a random whole number, so a seed gives the same
     models in both arithmetics, and no path becomes possible that was not. A `source`, the same
     process with unmapped rewards, decides the greedy actions.
     """
-    size = parse_integer(size, "functions")
+    size = parse_integer(count, "functions")
     shapes = [(size, len(level.contexts), level.actions) for level in process.levels]
     check_class_size(size, sum(x * a for _, x, a in shapes), exact=process.exact)
     if size > 1 and all(len(level.reward) == len(level.outcomes) for level in process.levels):

@@ -103,6 +103,12 @@ def bounded(process: Process) -> tuple[Process, Units]:
     return mapped, Units(scale, scalar(shifts.sum()))
 
 
+def in_units(process: Process, units: Units) -> Process:
+    """`process` with its values in `units`. Each level takes an equal share of the offset."""
+    shifts = [units.offset / process.horizon] * process.horizon
+    return _with_rewards(process, shifts, lambda reward, shift: (reward - shift) / units.scale)
+
+
 def discounted(process: Process, discount: NumberLike) -> Process:
     """`process` with the rewards of level h weighted by `discount` to the power h."""
     if not 0 <= (written := rational(discount, "discount")) <= 1:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from olive_verified.arrays import Array, Indices, Mask
 from olive_verified.errors import InputError, one_of, short_repr
@@ -26,7 +27,8 @@ _MAX_HELD_BYTES = 2**24
 class BlackBox:
     """A Gymnasium environment with discrete actions, single or vector, played for `horizon` steps.
 
-    Its rewards are divided by `reward_scale`, and must then meet Assumption 1. Nothing is earned
+    Its rewards are divided by `reward_scale`, and must then meet Assumption 1. Or each lies in
+    `reward_range`, widened to hold 0, and r counts as (r - low)/(H·(high - low)). Nothing is earned
     after `terminated`. An episode that is truncated before the horizon is an error, unless
     `truncation="terminate"` makes the truncation part of the process.
     """
@@ -37,6 +39,7 @@ class BlackBox:
         *,
         horizon: NumberLike,
         reward_scale: NumberLike = 1,
+        reward_range: tuple[NumberLike, NumberLike] | None = None,
         truncation: Truncation = "error",
     ) -> None:
         self.environment = environment
@@ -49,15 +52,36 @@ class BlackBox:
                 "Give a positive number.",
             )
         self.units = Units(float(scale), 0.0)
+        self.reward_range = None if reward_range is None else _widened(reward_range)
+        if self.reward_range is not None:
+            if scale != 1:
+                raise InputError("reward_scale", "`reward_range=` sets the scale", "Leave it out.")
+            low, high = self.reward_range
+            self.units = Units(self.horizon * (high - low), self.horizon * low)
         one_of(truncation, "truncation", get_args(Truncation))
         self.truncation = truncation
-        copies = copies_of(environment)
+        self._copies = copies = copies_of(environment)
         self.actions = copies.actions
         self.observations = copies.observations
         """All that can be seen, if the observation space is Discrete."""
 
+    def action(self, numbers: ArrayLike) -> Array:
+        """What the environment's `step` takes for the actions that a policy numbers from 0."""
+        return self._copies.decoded(np.asarray(numbers))
+
     def __repr__(self) -> str:
         return f"<BlackBox: {self.environment}, {self.horizon} levels, {self.actions} actions>"
+
+
+def _widened(given: Any) -> tuple[float, float]:
+    """The range with 0 in it, which is what the steps after an episode's end pay."""
+    hint = "Give the least and the largest reward of one step."
+    if np.ndim(given) != 1 or len(given) != 2:
+        raise InputError("reward_range", f"{short_repr(given)} is not two numbers", hint)
+    low, high = (rational(bound, "reward_range", hint) for bound in given)
+    if low > high or not 1e-290 < max(high, 0) - min(low, 0) < 1e290:
+        raise InputError("reward_range", f"{short_repr(given)} is not allowed", hint)
+    return float(min(low, 0)), float(max(high, 0))
 
 
 class Interaction:
@@ -89,15 +113,15 @@ class Interaction:
         held: defaultdict[tuple[int, bool], list[tuple[Array, ...]]] = defaultdict(list)
         steps = size = 0
         reached = 0
-        for done in range(0, episodes, self._copies.width):
-            wanted = min(self._copies.width, episodes - done)
-            for h, ends, columns in self._play(wanted, policy, uniform_level, levels):
+        first = self.episodes
+        while (done := self.episodes - first) < episodes:
+            for h, ends, columns in self._play(episodes - done, policy, uniform_level, levels):
                 held[h, ends].append(columns)
                 steps, size = steps + len(columns[0]), size + 2 * columns[0].nbytes
                 reached, nothing = max(reached, h + 1), [column[:0] for column in columns[:3]]
             # Small pieces at first, so that progress shows early in a slow environment.
             full = steps >= min(_MAX_HELD_STEPS, 16 + done * levels // 8)
-            if full or size >= _MAX_HELD_BYTES or done + wanted == episodes:
+            if full or size >= _MAX_HELD_BYTES or self.episodes - first == episodes:
                 for (h, _), parts in sorted(held.items()):
                     yield _steps(h, [np.concatenate(c) for c in zip(*parts, strict=True)], episodes)
                 held.clear()
@@ -108,13 +132,14 @@ class Interaction:
     def _play(
         self, wanted: int, policy: Actor | None, uniform_level: int | None, levels: int
     ) -> Iterator[tuple[int, bool, tuple[Array, ...]]]:
-        """One episode in each of the first `wanted` copies: (level, whether they end, steps)."""
-        copies, first = self._copies, self.episodes
-        live: Indices = np.arange(wanted)
-        context = self._contexts(copies.reset(self._seed)[live])
+        """One episode in each of at most `wanted` copies: (level, whether they end, steps)."""
+        copies = self._copies
+        seen, playable = copies.reset(self._seed)
+        live: Indices = playable[:wanted]
+        context, total = self._contexts(seen[live]), np.zeros(len(live))
+        number = self.episodes + np.searchsorted(live, np.arange(copies.width))
         self._seed = None
-        self.episodes += wanted
-        total = np.zeros(wanted)
+        self.episodes += len(live)
         for h in range(levels):
             actions = np.zeros(copies.width, dtype=np.int64)
             if h == uniform_level:
@@ -122,10 +147,10 @@ class Interaction:
             elif policy is not None:
                 actions[live] = policy.act(h, context)
             answer = StepResult(*(column[live] for column in copies.step(actions)))
-            reward = answer.reward / float(self.box.units.scale)
-            total += reward
-            self._check_rewards(reward, total, first + live, h)
-            ends = self._ends(answer, first + live, h)
+            total += answer.reward
+            self._check_rewards(answer.reward, total, number[live], h)
+            ends = self._ends(answer, number[live], h)
+            reward = self._mapped(answer.reward, ends, h)
             taken = (context, actions[live], reward)
             if ends.any():
                 yield h, True, tuple(column[ends] for column in taken)
@@ -147,24 +172,35 @@ class Interaction:
             )
         return np.asarray(seen - numbers.start, dtype=np.intp)
 
+    def _mapped(self, reward: Array, ends: Mask, level: int) -> Array:
+        """A last step is also paid for those that the episode no longer takes."""
+        low = self.box.reward_range[0] if self.box.reward_range else 0
+        steps = np.where(ends, self.box.horizon - level, 1)
+        return np.asarray((reward - low * steps) / float(self.box.units.scale))
+
     def _check_rewards(self, reward: Array, total: Array, episodes: Indices, level: int) -> None:
-        fine = (reward >= -_ROUNDING) & (total <= 1 + _ROUNDING)
+        scale = float(self.box.units.scale)
+        low, high = self.box.reward_range or (0, scale)
+        slack = _ROUNDING * (high - low)
+        fine = (reward >= low - slack) & (
+            (reward if self.box.reward_range else total) <= high + slack
+        )
         if fine.all():
             return
-        i, scale = np.argmin(fine), self.box.units.scale
-        place = f"episode {episodes[i]}, step {level}"
-        if reward[i] >= 0 and np.isfinite(reward[i]):
-            raise InputError(
-                place,
-                f"the rewards have summed to {approximately(float(total[i] * scale))}, which is "
-                f"above {approximately(scale)}",
-                "Set reward_scale to the largest total that an episode can earn.",
-            )
-        raise InputError(
-            place,
-            f"the reward {approximately(float(reward[i] * scale))} is not a number of at least 0",
-            "Wrap the environment so that it is, as with TransformReward.",
-        )
+        i = np.argmin(fine)
+        paid = f"the reward {approximately(float(reward[i]))}"
+        hint = "Give the least and the largest reward of one step, as `reward_range=`."
+        if not np.isfinite(reward[i]):
+            cause, hint = f"{paid} is not a finite number", "Mend the environment."
+        elif self.box.reward_range:
+            cause = f"{paid} is outside [{approximately(low)}, {approximately(high)}]"
+        elif reward[i] < 0:
+            cause = f"{paid} is negative"
+        else:
+            summed = approximately(float(total[i]))
+            cause = f"the rewards have summed to {summed}, which is above {approximately(scale)}"
+            hint += " Or in Python, set reward_scale to the largest total of an episode."
+        raise InputError(f"episode {episodes[i]}, step {level}", cause, hint)
 
     def _ends(self, answer: StepResult, episodes: Indices, level: int) -> Mask:
         if level + 1 == self.box.horizon:
@@ -175,7 +211,7 @@ class Interaction:
                 f"episode {episodes[np.argmax(cut)]}, step {level}",
                 f"the environment truncated it before the horizon of {self.box.horizon}",
                 "Lower the horizon or raise max_episode_steps. If nothing can be earned after a "
-                'truncation, pass truncation="terminate".',
+                'truncation, pass `truncation="terminate"`.',
             )
         return answer.terminated | cut
 

@@ -1,5 +1,7 @@
 """Gymnasium's single and vector environments behind one interface: copies that step together."""
 
+import math
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -7,6 +9,13 @@ import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask
 from olive_verified.errors import InputError, short_repr
+from olive_verified.numbers import parse_integer
+
+MAX_ACTIONS = 2**31
+
+_INFO = (Mapping, list, type(None))
+_DISCRETIZE = "Wrap each copy in gymnasium.wrappers.DiscretizeAction(env, bins=3)."
+_NUMBER = "Number the actions of each copy, with TransformAction(env, action_of, Discrete(K))."
 
 
 class StepResult(NamedTuple):
@@ -26,15 +35,23 @@ class Copies:
     def __init__(self, environment: Any, action_space: Any, observation_space: Any) -> None:
         from gymnasium import spaces
 
-        if not isinstance(action_space, spaces.Discrete):
+        self.environment = environment
+        self._action_space = action_space
+        if isinstance(action_space, spaces.MultiBinary):
+            self._choices = np.full(action_space.shape, 2)
+        elif isinstance(action_space, spaces.Discrete):
+            self._choices = np.asarray(action_space.n)
+        elif isinstance(action_space, spaces.MultiDiscrete):
+            self._choices = action_space.nvec
+        else:
             raise InputError(
                 "the environment",
                 f"its action space is {short_repr(action_space)}",
-                "OLIVE needs Discrete actions. Wrap it, as with DiscretizeAction.",
+                "OLIVE needs Gymnasium's Discrete, MultiDiscrete or MultiBinary. "
+                + (_DISCRETIZE if isinstance(action_space, spaces.Box) else _NUMBER),
             )
-        self.environment = environment
-        self.actions = int(action_space.n)
-        self._first_action = int(action_space.start)
+        combinations = math.prod(self._choices.ravel().tolist())
+        self.actions = parse_integer(combinations, "the number of actions", most=MAX_ACTIONS)
         self.observations: range | None = None
         """All that can be seen, if the observation space is Discrete."""
         if isinstance(observation_space, spaces.Discrete):
@@ -43,15 +60,36 @@ class Copies:
         arrays = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
         self._numeric = isinstance(observation_space, arrays)
 
-    def reset(self, seed: int | None) -> Array:
-        """Begin an episode in every copy."""
-        return self._contexts(self.environment.reset(seed=seed)[0])
+    def decoded(self, actions: Indices) -> Array:
+        """The environment's own actions. Several choices are numbered in row-major order."""
+        space = self._action_space
+        digits = np.stack(np.unravel_index(actions, self._choices.ravel().tolist()), axis=-1)
+        own = digits.reshape(*np.shape(actions), *space.shape) + getattr(space, "start", 0)
+        return np.asarray(own, dtype=space.dtype)
+
+    def reset(self, seed: int | None) -> tuple[Array, Indices]:
+        """Begin episodes: the context of every copy, and the copies that can be played."""
+        try:
+            answer = self.environment.reset(seed=seed)
+        except TypeError as error:
+            if "seed" not in str(error):
+                raise
+            raise _old_interface("its `reset` takes no seed") from None
+        if not (isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], _INFO)):
+            raise _old_interface(f"its `reset` gave {short_repr(answer)}")
+        return self._contexts(answer[0]), np.arange(self.width)
 
     def step(self, actions: Indices) -> StepResult:
         """Act in every copy. What a copy answers after its episode has ended means nothing."""
-        seen, reward, *flags, _ = self.environment.step(int(actions[0]) + self._first_action)
-        terminated, truncated = (np.array([bool(flag)]) for flag in flags)
-        return StepResult(self._contexts(seen), _rewards(reward, 1), terminated, truncated)
+        (action,) = self.decoded(actions)
+        return self._result(self.environment.step(action if action.ndim else int(action)))
+
+    def _result(self, answer: Any) -> StepResult:
+        if len(answer) != 5:
+            raise _old_interface(f"its `step` gave {len(answer)} values")
+        seen, reward, *flags, _ = answer
+        terminated, truncated = (np.array(flag, dtype=bool).reshape(self.width) for flag in flags)
+        return StepResult(self._contexts(seen), _rewards(reward, self.width), terminated, truncated)
 
     def _contexts(self, seen: Any) -> Array:
         # An environment may overwrite what it returned, so everything is copied.
@@ -62,7 +100,7 @@ class VectorCopies(Copies):
     """A vector environment. All copies are reset together, so autoresets are only ignored."""
 
     def __init__(self, environment: Any) -> None:
-        from gymnasium.vector import AsyncVectorEnv, AutoresetMode
+        from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
 
         super().__init__(
             environment, environment.single_action_space, environment.single_observation_space
@@ -73,29 +111,44 @@ class VectorCopies(Copies):
         declared = environment.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP)
         mode = AutoresetMode(getattr(inner, "autoreset_mode", declared))
         self._resets_by_hand = mode is AutoresetMode.DISABLED
-        piped = isinstance(inner, AsyncVectorEnv) and not inner.shared_memory
-        if piped and mode is not AutoresetMode.SAME_STEP:
+        # Others, those in JAX among them, may keep an autoreset pending through `reset`.
+        forgets = type(inner) is SyncVectorEnv or (
+            type(inner) is AsyncVectorEnv and inner.shared_memory
+        )
+        self._may_keep_autoresets = mode is AutoresetMode.NEXT_STEP and not forgets
+        self._ended: Mask = np.ones(self.width, dtype=bool)  # Earlier use is not known.
+        tables = [getattr(one.unwrapped, "P", None) for one in getattr(inner, "envs", ())]
+        if any(isinstance(table, dict) and table != tables[0] for table in tables):
             raise InputError(
                 "the environment",
-                "without shared memory, an AsyncVectorEnv can keep an autoreset pending through "
-                "`reset`, which would swallow an episode's first action",
-                "Give it shared_memory=True or autoreset_mode=AutoresetMode.SAME_STEP.",
+                "its copies have different tables `P`, so they are not one process",
+                "Build each with the same arguments, and none that is drawn at random.",
             )
-        self._ended: Mask = np.zeros(self.width, dtype=bool)
 
-    def reset(self, seed: int | None) -> Array:
-        """See `Copies`."""
+    def reset(self, seed: int | None) -> tuple[Array, Indices]:
+        """A copy whose autoreset may be pending sits out, as it would lose its first action."""
+        if self._may_keep_autoresets and 2 * self._ended.sum() > self.width:
+            if seed is not None:
+                super().reset(seed)
+            self.step(np.zeros(self.width, dtype=np.int64))
+            if self._ended.all():  # A second step starts them all afresh.
+                self.step(np.zeros(self.width, dtype=np.int64))
+            if self._ended.all():
+                cause = "its copies do not restart on the step after their end"
+                raise InputError("the environment", cause, 'Set its metadata["autoreset_mode"].')
+        contexts, playable = super().reset(seed)
+        if self._may_keep_autoresets:
+            return contexts, np.flatnonzero(~self._ended)
         self._ended = np.zeros(self.width, dtype=bool)
-        return super().reset(seed)
+        return contexts, playable
 
     def step(self, actions: Indices) -> StepResult:
         """See `Copies`."""
         if self._resets_by_hand and self._ended.any():
             self.environment.reset(options={"reset_mask": self._ended})
-        seen, reward, *flags, _ = self.environment.step(actions + self._first_action)
-        terminated, truncated = (np.array(flag, dtype=bool) for flag in flags)
-        self._ended = terminated | truncated
-        return StepResult(self._contexts(seen), _rewards(reward, self.width), terminated, truncated)
+        result = self._result(self.environment.step(self.decoded(actions)))
+        self._ended = result.terminated | result.truncated
+        return result
 
     def _contexts(self, seen: Any) -> Array:
         if self._numeric:
@@ -117,6 +170,15 @@ def copies_of(environment: Any) -> Copies:
             "Give what gymnasium.make or gymnasium.make_vec returns.",
         )
     return Copies(environment, environment.action_space, environment.observation_space)
+
+
+def _old_interface(cause: str) -> InputError:
+    return InputError(
+        "the environment",
+        f"{cause}, as before Gymnasium",
+        "`reset(seed=None, options=None)` must give (observation, info), and `step` "
+        "(observation, reward, terminated, truncated, info).",
+    )
 
 
 def _objects(observations: list[Any]) -> Array:

@@ -202,10 +202,6 @@ class _Block:
         for name, env_args, chosen in itertools.product(
             names, _combinations(arguments), _combinations(choices)
         ):
-            if env_args.get("map_name", "") is None and env_args.get("desc") is None:
-                raise self.given["env_args"].error(
-                    "without a map, each worker would draw another", "Give one as desc."
-                )
             yield Variant(origin(name), json.dumps(env_args, ensure_ascii=False), _used(chosen))
 
 

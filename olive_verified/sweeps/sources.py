@@ -10,6 +10,7 @@ from typing import Any
 
 from olive_verified.errors import InputError, UndecidedError
 from olive_verified.files import read_text, unreadable
+from olive_verified.formats.gym import check_repeatable
 from olive_verified.formats.loading import READERS, kind_of, load
 from olive_verified.models.registry import entry
 from olive_verified.problem import Problem
@@ -65,7 +66,10 @@ def loaded(variant: Variant) -> Problem:
     origin, options = variant.origin, dict(variant.options)
     options |= {"seed": options.pop("problem_seed"), "env_args": json.loads(variant.env_args)}
     if origin.path is None:
-        return load(origin.name, **options)
+        problem = load(origin.name, **options)
+        if kind_of(origin.name) == "gym:":
+            check_repeatable(origin.name.removeprefix("gym:"), options["env_args"])
+        return problem
     # A private copy cannot change between its digest and its loading.
     with tempfile.TemporaryDirectory(prefix="olive-") as folder:
         copy = Path(folder, f"problem{origin.path.suffix}")

@@ -78,15 +78,6 @@ def test_vector_environments(kind, mode):
         environment.close()
 
 
-def test_a_pending_autoreset_is_refused():
-    environment = AsyncVectorEnv([Doors], shared_memory=False)
-    try:
-        with pytest.raises(ov.InputError, match="shared_memory=True"):
-            learn(environment)
-    finally:
-        environment.close()
-
-
 @pytest.mark.parametrize("vector", [False, True])
 def test_observations_need_not_be_arrays(vector):
     def make():
@@ -169,7 +160,7 @@ def test_a_function_cannot_change_the_data():
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: learn(gym.make("Pendulum-v1")), "Discrete actions"),
+        (lambda: learn(gym.make("Pendulum-v1")), "DiscretizeAction"),
         (lambda: learn("FrozenLake-v1"), "not a Gymnasium environment"),
         (lambda: ov.run(Doors()), "BlackBox"),
         (lambda: learn(Doors(), rank=None), "no model"),

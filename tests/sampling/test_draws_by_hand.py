@@ -71,7 +71,7 @@ def test_the_counts_sampler_takes_up_to_its_limit():
 
 SOURCES = {
     "counts": lambda process: Counts(process, np.random.default_rng(0)),
-    "episodes": lambda process: episodes.Episodes(process, np.random.default_rng(0)),
+    "episodes": lambda process: episodes.SimulatedEpisodes(process, np.random.default_rng(0)),
     "expectations": Expectations,
 }
 
@@ -103,7 +103,7 @@ def test_each_owner_keeps_its_own_trials():
 def test_a_draw_inverts_the_distribution_function():
     laws = Laws(np.array([0, 1, 6, 8]), np.array([1, 0.125, 0.125, 0.25, 0.25, 0.25, 0.5, 0.5]))
     points = np.array([0.9, 0, 0.125, 0.3, 0.5, 0.8, 1 - 2**-53, 0.4, 0.5])
-    source = episodes.Episodes(None, SimpleNamespace(random=lambda _: points))
+    source = episodes.SimulatedEpisodes(None, SimpleNamespace(random=lambda _: points))
     entries = source._draw(laws, np.array([0, 1, 1, 1, 1, 1, 1, 2, 2]))
     assert entries.tolist() == [0, 1, 2, 3, 4, 5, 5, 6, 7]
 

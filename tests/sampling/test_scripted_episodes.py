@@ -92,7 +92,7 @@ def test_pieces_grow_with_the_episodes_done():
             [(5, 1, GOES_ON), (5, 1 + 3e-6, ENDS)],
             r"^episode 2, step 1: .* to 2\.000003, .* above 2\.",
         ),
-        ([(5, -3e-6, ENDS)], r"^episode 2, step 0: the reward -3e-06 is not"),
+        ([(5, -3e-6, ENDS)], r"^episode 2, step 0: the reward -3e-06 is negative"),
         ([(5, np.inf, ENDS)], r"^episode 2, step 0: the reward inf is not"),
         ([(5, 0, GOES_ON), (5, 0, IS_CUT)], r"^episode 2, step 1: .* truncated .* horizon of 3"),
         ([(5, 0, GOES_ON), (5, 0, GOES_ON), (5, 0, IS_CUT)], None),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from olive_verified.cli import problem_options as options
-from olive_verified.cli.black_box import open_problem
+from olive_verified.cli.black_box import BlackBoxFlag, RewardRange, Truncation, open_problem
 from olive_verified.cli.output import (
     Exit,
     JsonFlag,
@@ -38,9 +38,9 @@ def _flag(name: str, option: Option) -> Any:
 def command(
     given: options.ProblemOptions,
     runs: Annotated[int, typer.Option(metavar="R", min=1, help="Run i uses seed S+i.")] = 1,
-    black_box: Annotated[
-        bool, typer.Option("--black-box", help="Play gym:ID through reset and step.")
-    ] = False,
+    black_box: BlackBoxFlag = False,
+    reward_range: RewardRange = None,
+    truncation: Truncation = None,
     progress: Annotated[bool, typer.Option(help="Report on long runs, on stderr.")] = True,
     transcript: Annotated[
         str | None, typer.Option(metavar="FILE", help="Record the run, for `audit`.")
@@ -57,7 +57,10 @@ def command(
     if transcript is not None and runs > 1:
         raise InputError("--transcript", "it holds one run", "Leave out --runs.")
     all_returned = True
-    with open_problem(given, black_box=black_box) as (problem, functions):
+    opened = open_problem(
+        given, black_box=black_box, reward_range=reward_range, truncation=truncation
+    )
+    with opened as (problem, functions):
         for index in range(runs):
             with prints_to_stderr():
                 result = run(

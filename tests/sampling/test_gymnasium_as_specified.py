@@ -1,0 +1,193 @@
+"""Environments as people have them. Where one is refused, the advice is followed, and works."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from gymnasium import spaces, wrappers
+from gymnasium.vector import AsyncVectorEnv, VectorEnv
+
+import olive_verified as ov
+from olive_verified.sampling.black_box import Interaction
+
+SIZES = {"rank": 1, "n_est": 10, "n_eval": 20, "n": 400, "phi": 0.02, "progress": False}
+FLAGS = ["--rank", 1, "--n-est", 5, "--n-eval", 5, "--n", 200, "--phi", 0.01, "--json"]
+
+pytestmark = pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
+
+
+class OneState(gym.Env):
+    """`outcome(action)` gives the reward, and whether the episode ends."""
+
+    observation_space = spaces.Discrete(1)
+
+    def __init__(self, outcome, action_space=None):
+        self.outcome, self.action_space = outcome, action_space or spaces.Discrete(2)
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        return 0, *self.outcome(action), False, {}
+
+
+def learned(box):
+    """The environment's own first action, under the policy that the tabular class returns."""
+    result = ov.run(box, function_class="tabular", **SIZES)
+    return box.action(result.policy.act(0, [0]))[0].tolist()
+
+
+def steps_of(box, episodes, **options):
+    return list(Interaction(box, np.random.default_rng(0)).collect(episodes, None, **options))
+
+
+@pytest.mark.parametrize(("pay", "best"), [(-1, 0), (1, 1)])
+def test_a_range_of_rewards_neither_pays_nor_charges_for_staying_alive(pay, best):
+    environment = OneState(lambda action: (pay, bool(action == 0)))
+    with pytest.raises(ov.InputError, match="`reward_range=`"):
+        learned(ov.BlackBox(environment, horizon=3))
+    assert learned(ov.BlackBox(environment, horizon=3, reward_range=(pay, pay))) == best
+
+
+def test_steps_after_the_end_count_as_a_reward_of_0():
+    box = ov.BlackBox(OneState(lambda _: (-1, True)), horizon=3, reward_range=(-2, 6))
+    (total,) = np.concatenate([steps.reward for steps in steps_of(box, 1)])
+    assert total == pytest.approx((1 + 2 + 2) / (3 * 8))
+    assert box.units.original(total) == pytest.approx(-1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"reward_range": (-1, 1)}, r"step 0: the reward 2 is outside \[-1, 1\]"),
+        ({"reward_range": (1, -1)}, "not allowed"),
+        ({"reward_range": (0, 0)}, "not allowed"),
+        ({"reward_range": "12"}, "not two numbers"),
+        ({"reward_range": (0, np.inf)}, "not a finite number"),
+        ({"reward_range": (0, 2), "reward_scale": 2}, "sets the scale"),
+    ],
+)
+def test_a_wrong_range_is_refused(options, message):
+    with pytest.raises(ov.InputError, match=message):
+        steps_of(ov.BlackBox(OneState(lambda _: (2, True)), horizon=1, **options), 1)
+
+
+def test_the_command_line_advises_the_range_and_builds_the_class_in_it(cli):
+    """Two steps on the cliff's edge cost at least 2, and Q* must be valid in the box's units."""
+    line = ["run", "gym:CliffWalking-v1", "--black-box", "--horizon", 2, "--functions", 1, *FLAGS]
+    refused = cli(*line)
+    assert refused.status == 2
+    record = cli(*line, refused.err.split()[-1]).record
+    assert (record["reward_scale"], record["reward_offset"]) == (200, -200)
+    assert record["rounds"][0]["self_errors"] == pytest.approx([0, 0], abs=1e-12)
+
+
+def test_the_command_line_can_follow_the_advice_on_truncation(cli):
+    line = ["run", "gym:FrozenLake-v1", "--black-box", "--horizon", 3, "--functions", 1, *FLAGS]
+    line += ["--env-arg", "max_episode_steps=1"]
+    assert "--truncation terminate" in cli(*line).err
+    assert cli(*line, "--truncation", "terminate").status == 0
+
+
+def test_a_lake_that_is_random_when_built_is_one_lake(cli, monkeypatch):
+    """The lakes are drawn in turn. On the first, one step to the right earns 1."""
+    lakes = iter([["SG", "HH"], ["SH", "GH"], ["SH", "GH"]])
+    monkeypatch.setattr("gymnasium.envs.toy_text.frozen_lake.generate_random_map", lakes.__next__)
+    random = ["--env-arg", "map_name=null", "--env-arg", "is_slippery=false"]
+    line = ["gym:FrozenLake-v1", "--black-box", "--horizon", 1, "--functions", 1, *FLAGS, *random]
+    assert [step["self_errors"] for step in cli("run", *line).record["rounds"]] == [[0]]
+
+
+def test_where_many_must_be_built_a_random_lake_is_refused(cli, tmp_path):
+    with pytest.raises(ov.InputError, match="different tables"):
+        ov.BlackBox(gym.make_vec("FrozenLake-v1", 3, map_name=None), horizon=2)
+    line = ["gym:FrozenLake-v1", "--horizon", 2, "--functions", 1, "--env-arg", "map_name=null"]
+    done = cli("sweep", *line, "-o", tmp_path / "runs.csv", "--jobs", 1)
+    assert (done.status, "random when built" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("space", "best"),
+    [
+        (spaces.MultiDiscrete([2, 3]), [1, 1]),
+        (spaces.MultiDiscrete([[2], [2]], start=[[-5], [7]]), [[-4], [7]]),
+        (spaces.MultiBinary(2), [1, 0]),
+        (spaces.Discrete(3, start=-1), 1),
+    ],
+)
+@pytest.mark.parametrize("vector", [False, True])
+def test_actions_of_any_finite_space(space, best, vector):
+    def make():
+        return OneState(lambda action: (float(np.array_equal(action, best)), True), space)
+
+    environment = gym.vector.SyncVectorEnv([make] * 3) if vector else make()
+    assert learned(ov.BlackBox(environment, horizon=1)) == best
+
+
+def test_the_advice_on_other_action_spaces_works():
+    slider = OneState(lambda action: (float(action[0] > 0.5), True), spaces.Box(-1, 1, (1,)))
+    with pytest.raises(ov.InputError, match=r"DiscretizeAction\(env, bins=3\)"):
+        ov.BlackBox(slider, horizon=1)
+    assert learned(ov.BlackBox(wrappers.DiscretizeAction(slider, bins=3), horizon=1)) == 2
+
+    pair = spaces.Tuple([spaces.Discrete(2)] * 2)
+    both = OneState(lambda action: (float(action == (1, 0)), True), pair)
+    with pytest.raises(ov.InputError, match=r"TransformAction\(env, action_of, Discrete\(K\)\)"):
+        ov.BlackBox(both, horizon=1)
+    numbered = wrappers.TransformAction(both, lambda a: divmod(a, 2), spaces.Discrete(4))
+    assert learned(ov.BlackBox(numbered, horizon=1)) == 2
+
+
+@pytest.mark.parametrize(
+    ("method", "old", "cause"),
+    [
+        ("step", lambda action: (0, 0, True, {}), "gave 4 values"),
+        ("reset", lambda seed: np.zeros(2), "`reset` gave"),
+        ("reset", lambda seed: (0, 1), "`reset` gave"),
+        ("reset", lambda: 0, "takes no seed"),
+    ],
+)
+def test_the_interface_before_gymnasium_is_named(method, old, cause):
+    environment = OneState(lambda _: (0, True))
+    setattr(environment, method, old)
+    with pytest.raises(ov.InputError, match=f"{cause}.* as before Gymnasium"):
+        steps_of(ov.BlackBox(environment, horizon=1), 1)
+
+
+class Forgetful(VectorEnv):
+    """Each step pays 1/4 and may end the episode. `reset` leaves autoresets pending."""
+
+    single_action_space = single_observation_space = spaces.Discrete(1)
+
+    def __init__(self, copies, ending):
+        self.num_envs, self.ending, self.rng = copies, ending, np.random.default_rng(0)
+        self.pending = np.ones(copies, dtype=bool)
+
+    def reset(self, *, seed=None, options=None):
+        return np.zeros(self.num_envs, dtype=int), {}
+
+    def step(self, actions):
+        reward = np.where(self.pending, 0, 0.25)
+        self.pending = ~self.pending & (self.rng.random(self.num_envs) < self.ending)
+        return actions, reward, self.pending, np.zeros_like(self.pending), {}
+
+
+def assert_no_step_is_swallowed(environment):
+    batch = steps_of(ov.BlackBox(environment, horizon=3), 50)
+    assert sum(len(steps.reward) for steps in batch if steps.level == 0) == 50
+    assert set(np.concatenate([steps.reward for steps in batch])) == {0.25}
+
+
+@pytest.mark.parametrize("ending", [0, 0.3, 0.9, 1])
+@pytest.mark.parametrize("copies", [1, 2, 16])
+def test_a_pending_autoreset_swallows_no_step(copies, ending):
+    assert_no_step_is_swallowed(Forgetful(copies, ending))
+
+
+@pytest.mark.slow
+def test_nor_does_it_behind_a_pipe():
+    piped = AsyncVectorEnv([lambda: OneState(lambda _: (0.25, True))] * 2, shared_memory=False)
+    try:
+        assert_no_step_is_swallowed(piped)
+    finally:
+        piped.close()
