@@ -72,9 +72,9 @@ def test_the_offset_is_bounded():
 
 @false_neighbour("corollary-1/gain", "corollary-1/curvature", "corollary-1/offset", tools=["z3"])
 def test_smaller_bounds_are_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^gain\*\*2 <="):
         gain_is_bounded(Rational(49, 100))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^power\*theta\*\*3 \+ theta <="):
         curvature_is_bounded(GROWTH / 4)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^d\*power\*steps.* <="):
         offset_is_bounded(steps)

@@ -63,9 +63,9 @@ def test_the_sample_size_brings_the_bound_to_delta():
 
 @false_neighbour(CLAIM, tools=["sympy", "arb"])
 def test_the_range_cannot_be_left_out():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*log\(16\*E/alpha\)"):
         follows_from_the_cited_bounds(1)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*, log\(delta\)\) is false"):
         identity(
             log_tail(uniform_size(alpha, d, delta)), log(delta), given=SETTING, examples=POINTS
         )

@@ -53,7 +53,7 @@ def test_the_norms_multiply_to_the_default():
 
 @false_neighbour(f"{CLAIM}/contact", f"{CLAIM}/product", tools=["z3"])
 def test_a_smaller_bound_is_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^error\*\*2\*weight.* <="):
         mean_square_is_within(Fraction(399, 100))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^nu_norm\*xi_norm <="):
         product_is_within(Fraction(199, 200) * DEFAULT)

@@ -124,5 +124,5 @@ def test_no_exponent_can_be_lowered_or_raised_by_a_half(size):
     point = {H: 2, K: 2, M: 2, N: 2, EPSILON: Fraction(1, 2), DELTA: Fraction(1, 2), ZETA: 2}
     point |= {size: 100} if size.is_Symbol else {EPSILON: Fraction(1, 100)}
     for false in (spent <= MOST * ORDER / sqrt(size), spent >= LEAST * ORDER * sqrt(size)):
-        with pytest.raises(RefutedError, match="is false"):
+        with pytest.raises(RefutedError, match=r"^H\*ceiling.* is false"):
             prove(false, given=SIZES, examples=[point])

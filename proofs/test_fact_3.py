@@ -62,7 +62,7 @@ def test_the_ratio_rises_with_beta():
 
 @false_neighbour("fact-3", tools=["sympy", "arb"])
 def test_another_exponent_is_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*\*\*\(d/2\)"):
         identity(
             log_volume_ratio(d, beta, SYMBOLS),
             log(equation_31(d / 2)),
@@ -73,7 +73,7 @@ def test_another_exponent_is_rejected():
 
 @false_neighbour("fact-3/monotone", tools=["sympy", "z3"])
 def test_the_formula_falls_for_a_wider_slab():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^0 < .*1/t is false"):
         rises(d, d > 1, wider < 1)
 
 

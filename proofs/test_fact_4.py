@@ -83,9 +83,9 @@ def test_the_ratio_comes_as_close_as_one_likes():
 
 @false_neighbour("fact-4", tools=["arb"])
 def test_a_smaller_bound_is_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"< log\(2599/5000\) is false"):
         is_below(log(Rational(5198, 10000)))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="< 2599/5000 is false"):
         prove(chain(SUPREMUM, "<", Fraction("0.5198")))
 
 

@@ -108,5 +108,5 @@ def test_the_norms_in_every_dimension():
 
 @false_neighbour(*NORMS, tools=["sympy", "z3"])
 def test_a_factor_below_two_is_refuted():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^squares \+ \(f - later - r\)"):
         bound_the_norms(Fraction(199, 100))

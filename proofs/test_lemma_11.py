@@ -51,13 +51,13 @@ def test_the_ratio_rises_with_the_width():
 
 @false_neighbour("lemma-11/reduction", tools=["z3"])
 def test_the_reduction_fails_off_centre():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^gamma/alpha <= gamma/kappa"):
         reduces_to_todds_cut(centre=SYMBOLS.number(Fraction(1, 100)))
 
 
 @false_neighbour("lemma-11/monotone", tools=["sympy", "z3"])
 def test_the_formula_falls_again_for_wider_slabs():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^0 <= .*1/beta is false"):
         ratio_rises(d, [chain(2, "<=", d), chain(d * wide**2, "<=", Fraction(101, 100))])
 
 

@@ -45,13 +45,13 @@ def test_the_last_level_leaves_the_prediction_less_the_return():
 
 @false_neighbour("lemma-1/step", tools=["sympy", "z3"])
 def test_a_discounted_residual_does_not_telescope():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*99\*next_value/100"):
         extends(residuals(STEP, value, next_value * 99 / 100))
 
 
 @false_neighbour("lemma-1/last-level", tools=["sympy", "z3"])
 def test_a_value_after_the_last_level_would_remain():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*next_value"):
         closes(residuals(STEP, value, next_value))
 
 
@@ -71,5 +71,5 @@ def test_a_greedy_action_makes_the_two_residuals_agree():
 
 @false_neighbour("slides-telescoping/greedy", tools=["sympy", "z3"])
 def test_another_action_does_not():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*taken - value"):
         q_residual_extends()

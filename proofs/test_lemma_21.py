@@ -43,7 +43,7 @@ def test_the_two_patterns_decide_the_label():
 
 @false_neighbour(f"{CLAIM}/labels", tools=["z3"])
 def test_negative_thresholds_need_their_own_case():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Implies.*threshold = -"):
         label_is_decided(with_negative_thresholds=False)
 
 
@@ -100,7 +100,7 @@ def test_too_few_patterns_to_shatter():
 
 @false_neighbour(f"{CLAIM}/counting", tools=["arb"])
 def test_a_third_of_the_points_is_not_enough():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"< m\*log\(2\) is false"):
         too_few_patterns(SHARPER / 3)
 
 

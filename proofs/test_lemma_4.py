@@ -30,7 +30,7 @@ def test_the_sample_size_gives_the_accuracy():
 
 @false_neighbour("lemma-4", "lemma-12", tools=["z3", "arb"])
 def test_a_wider_range_or_fewer_episodes_is_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=">= confidence is false"):
         hoeffding_spends_delta(value_deviation, width=2)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= accuracy is false"):
         suffices(value_episodes(accuracy, confidence) * 31 / 32)

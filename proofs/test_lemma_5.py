@@ -37,13 +37,13 @@ def test_the_sample_size_gives_the_accuracy():
 
 @false_neighbour("lemma-5", "lemma-13", tools=["z3"])
 def test_a_wider_range_or_fewer_episodes_is_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=">= confidence is false"):
         hoeffding_spends_delta(evaluation_deviation, width=4)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= accuracy is false"):
         suffices(evaluation_episodes(accuracy, confidence) * 287 / 288)
 
 
 @witness("lemma-13/range", tools=["z3"])
 def test_the_printed_range_is_too_high():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^-1 <="):
         prove(chain(-1, "<=", RESIDUAL, "<=", 2), given=BOUNDED)

@@ -56,9 +56,9 @@ def test_the_sample_size_gives_the_accuracy():
 
 @false_neighbour("lemma-6", "lemma-14", tools=["z3"])
 def test_no_weight_a_larger_variance_or_a_large_phi_is_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq\(total"):
         moment_is(1, own, weight=matches)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=">= confidence is false"):
         bernstein_spends_delta(5 * K)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= phi is false"):
         suffices(largest_phi=9)

@@ -31,7 +31,7 @@ def test_equation_33_is_corollary_2s_size():
 
 @false_neighbour("lemma-15", tools=["sympy", "arb"])
 def test_it_gives_no_finer_accuracy():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*144\*E/epsilon"):
         equation_33_gives(EPSILON / 9)
 
 
@@ -65,7 +65,7 @@ def test_three_accurate_averages_make_an_accurate_estimate():
 
 @false_neighbour("lemma-16", tools=["sympy", "z3", "arb"])
 def test_no_term_has_accuracy_or_probability_to_spare():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Abs.* <= phi is false"):
         three_averages_within(phi / (Fraction(29, 10) * K))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*log\(4/delta\)"):
         equation_34_gives(phi / (3 * K), DELTA / 4)

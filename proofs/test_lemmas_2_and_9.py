@@ -87,15 +87,15 @@ def test_a_round_that_stops_has_a_good_policy(setting):
 
 @for_both(lambda name: false_neighbour(name, tools=TOOLS))
 def test_neither_bound_can_be_improved_and_optimism_is_needed(setting):
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^error >="):
         explores(setting, setting.epsilon / (2 * H) / SLIGHTLY)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^value_t >="):
         terminates(setting, SLIGHTLY * setting.epsilon + H * setting.theta)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^value_t >="):
         terminates(setting, setting.epsilon + H * setting.theta, optimistic=False)
 
 
 @false_neighbour("lemma-9/terminate", tools=TOOLS)
 def test_theta_is_paid_at_every_level():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^value_t >="):
         terminates(SETTINGS["lemma-9"], widened + (H - 1) * theta)

@@ -109,21 +109,21 @@ def test_lemma_3_is_the_exact_case():
 
 @false_neighbour("lemma-3/keeps-valid", tools=["z3"])
 def test_a_lower_threshold_can_lose_a_valid_function():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Abs\(estimate\) <="):
         keeps(0, SLIGHTLY * phi)
 
 
 @false_neighbour("lemma-10", tools=["sympy", "z3", "arb"])
 @pytest.mark.parametrize(
-    "step",
+    ("step", "reason"),
     [
-        pytest.param(lambda: keeps(theta, phi + SLIGHTLY * theta), id="lower-threshold"),
-        pytest.param(lambda: survivors_are_within(SLIGHTLY * WIDTH), id="thinner-slab"),
-        pytest.param(lambda: chosen_is_far_outside(PREMISE - eta), id="premise-without-eta"),
-        pytest.param(lambda: floor_fits(after_a_cut=False), id="floor-without-a-cut"),
-        pytest.param(lambda: count_is_bounded(Fraction(17, 10)), id="faster-shrinking"),
+        (lambda: keeps(theta, phi + SLIGHTLY * theta), r"^Abs\(estimate\) <="),
+        (lambda: survivors_are_within(SLIGHTLY * WIDTH), r"^Abs\(product\) <="),
+        (lambda: chosen_is_far_outside(PREMISE - eta), r"<= Abs\(product\) is false"),
+        (lambda: floor_fits(after_a_cut=False), r"^length <= Phi"),
+        (lambda: count_is_bounded(Fraction(17, 10)), r"^count <="),
     ],
 )
-def test_a_weakened_step_is_refuted(step):
-    with pytest.raises(RefutedError):
+def test_a_weakened_step_is_refuted(step, reason):
+    with pytest.raises(RefutedError, match=reason):
         step()

@@ -77,5 +77,5 @@ def test_the_bounds_on_the_operators_multiply_out():
 
 @false_neighbour("proposition-10/constants", tools=["sympy", "z3"])
 def test_another_bound_on_the_residual_does_not():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq\(9\*K"):
         identity(proofs_zeta_squared(3), printed_zeta_squared(L, K, sigma), given=SIZES)

@@ -58,11 +58,11 @@ def test_the_mean_over_the_arms():
     "proposition-7/divergence", "proposition-7/one-arm", "proposition-7/average", tools=["z3"]
 )
 def test_sharper_steps_for_the_bandit_are_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^0 <= 1 - 1/\(1 - x\)"):
         coins_are_close(2)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^advantage <="):
         one_arm_gains_at_most(most_advantage(pulls) - Fraction(1, 1000))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= 2/3 is false"):
         arms_average_two_thirds(71)
 
 
@@ -80,9 +80,16 @@ def test_the_trees_gap_and_budget():
 
 
 @false_neighbour("proposition-1/reduction", tools=["z3"])
-@pytest.mark.parametrize(("gap", "constant"), [(epsilon, 288), (2 * epsilon, 288), (LEAF_GAP, 287)])
-def test_another_gap_or_a_larger_budget_is_rejected(gap, constant):
-    with pytest.raises(RefutedError):
+@pytest.mark.parametrize(
+    ("gap", "constant", "reason"),
+    [
+        (epsilon, 288, "^epsilon > epsilon"),
+        (2 * epsilon, 288, "<= 1 is false"),
+        (LEAF_GAP, 287, "^n <= leaves"),
+    ],
+)
+def test_another_gap_or_a_larger_budget_is_rejected(gap, constant, reason):
+    with pytest.raises(RefutedError, match=reason):
         tree_is_a_hard_bandit(gap, constant)
 
 
@@ -127,9 +134,9 @@ def test_a_large_mean_loss_makes_success_unlikely():
 
 @false_neighbour("theorem-5/budget", "theorem-5/weight", "theorem-5/markov", tools=["z3"])
 def test_sharper_steps_for_the_mdp_are_rejected():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^n\*waiting"):
         bandits_are_starved(663551)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"<= log\(49/100\) is false"):
         early_bandits_weigh(Fraction(51, 100))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^success <="):
         success_is_at_most(Fraction(69, 100))

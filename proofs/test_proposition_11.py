@@ -70,7 +70,7 @@ def test_the_norm_of_xi():
 @false_neighbour("proposition-11/xi-norm", tools=["exact", "z3"])
 def test_mending_the_sign_alone_is_not_enough():
     unsquared = b2 + theta + b1**2 + (theta + theta * b1) ** 2 * b2
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^d\*\(B1.* <="):
         xi_is_within(d * unsquared + 4 * b3**2 + (d * theta * b2) ** 2)
 
 
@@ -105,7 +105,7 @@ def test_the_classes_hold_the_optimal_pair():
 
 @false_neighbour("proposition-11/realizable", tools=["z3"])
 def test_a_smaller_radius_for_the_gains_does_not_follow():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^gain\*\*2 <="):
         radii_hold_the_optimum(share=3)
 
 

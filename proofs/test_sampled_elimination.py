@@ -182,28 +182,32 @@ def test_a_batch_is_of_order_d_h_squared_and_ell_is_a_logarithm():
 
 
 @pytest.mark.parametrize(
-    "step",
+    ("step", "reason"),
     [
-        pytest.param(step, marks=false_neighbour(f"{CLAIM}/{part}", tools=TOOLS), id=part)
-        for part, step in [
-            ("squares", lambda: survivors_are_within(4 * SLIGHTLY)),
-            ("good-round", lambda: norms_sum_to_at_most(Fraction("1.7"))),
-            ("stopping", lambda: errors_sum_to_at_most(Fraction("2.9"))),
-            ("stopping", lambda: fires(ALPHA / SLIGHTLY)),
-            ("stopping", lambda: loses_at_most_epsilon(epsilon - 3 * SLIGHTLY * alpha)),
-            ("delta-budget", lambda: spends_half(FORMULAS.batch, T * H * N, width=3)),
+        pytest.param(step, reason, marks=false_neighbour(f"{CLAIM}/{part}", tools=TOOLS), id=part)
+        for part, step, reason in [
+            ("squares", lambda: survivors_are_within(4 * SLIGHTLY), r"^x <= 99\*T"),
+            ("good-round", lambda: norms_sum_to_at_most(Fraction("1.7")), r"^x <= 17/10"),
+            ("stopping", lambda: errors_sum_to_at_most(Fraction("2.9")), r"^error <="),
+            ("stopping", lambda: fires(ALPHA / SLIGHTLY), r"^estimate <="),
+            (
+                "stopping",
+                lambda: loses_at_most_epsilon(epsilon - 3 * SLIGHTLY * alpha),
+                r"^-error \+ x >=",
+            ),
+            ("delta-budget", lambda: spends_half(FORMULAS.batch, T * H * N, width=3), r"^Eq\(log"),
         ]
     ],
 )
-def test_a_sharper_constant_is_refuted(step):
-    with pytest.raises(RefutedError):
+def test_a_sharper_constant_is_refuted(step, reason):
+    with pytest.raises(RefutedError, match=reason):
         step()
 
 
 @false_neighbour(f"{CLAIM}/exponents", tools=TOOLS)
 @pytest.mark.parametrize("size", [d, H, 1 / epsilon], ids=str)
 def test_no_exponent_can_be_lowered_by_a_half(size):
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= 225 is false"):
         is_of_order(batch_in_sizes(epsilon), d * ell * H**2 / epsilon**2 / sqrt(size))
 
 
@@ -213,5 +217,5 @@ def test_the_printed_batch_is_the_order_of_all_rounds_together():
     batch, printed = batch_in_sizes(epsilon / H), d**2 * H**5 / epsilon**2
     is_of_order(batch, d * H**4 * ell / epsilon**2)
     is_of_order(H * d * ell * batch, printed * ell**2)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^40 <="):
         is_of_order(batch, printed * ell)

@@ -57,5 +57,5 @@ def test_the_printed_count_overspends_with_the_last_evaluation():
     spent = failure_probability(schedule, evaluations=rounds + 1, eliminations=rounds)
     there = spent.subs({H: 2, K: 2, M: 1, N: 2, EPSILON: epsilon, DELTA: delta, ZETA: 2})
     prove(chain(Fraction("1.004"), "<", there / delta, "<", Fraction("1.006")))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= 1/20 is false"):
         prove(chain(there, "<=", delta))

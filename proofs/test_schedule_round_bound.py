@@ -51,7 +51,7 @@ def test_rounding_down_loses_no_round():
 
 @false_neighbour(CLAIM, tools=["arb"])
 def test_a_weaker_cut_allows_more_rounds():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^rounds <="):
         count_cuts(Fraction(53, 100))
 
 

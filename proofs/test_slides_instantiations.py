@@ -48,7 +48,7 @@ def test_there_are_few_supports():
 
 @false_neighbour(f"{CLAIM}/supports", tools=["sympy", "z3", "arb"])
 def test_the_step_fails_for_a_base_below_e():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^s\*\(log\(D\).* <="):
         count_supports(Fraction(99, 100))
 
 
@@ -94,7 +94,7 @@ def test_complete_features_cost_d_cubed_h_to_the_sixth():
 
 @false_neighbour(f"{CLAIM}/complete", tools=["sympy", "z3"])
 def test_one_power_of_h_fewer_is_refuted():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"<= 221\*H\*\*5"):
         bound_complete(levels=5)
 
 
@@ -148,7 +148,7 @@ def test_sparse_features_cost_k_s_cubed_h_to_the_sixth():
 
 @false_neighbour(f"{CLAIM}/sparse", tools=["sympy", "z3", "arb"])
 def test_the_bound_without_k_is_refuted():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"<= 4896\*H"):
         bound_sparse(1)
 
 

@@ -57,9 +57,9 @@ def test_all_calls_together_fail_with_probability_at_most_delta():
 
 @false_neighbour("theorem-2/delta-budget", tools=TOOLS)
 def test_larger_shares_or_one_more_round_overspend():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"<= call\*delta/\(call \+ 1\)"):
         shares_sum_to_less_than_delta(DELTA / call**2)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= delta is false"):
         a_call_keeps_its_share(LIMIT + 1)
 
 
@@ -78,7 +78,7 @@ def test_a_large_enough_guess_stops_before_its_cut_off():
 
 @false_neighbour("theorem-2/cut-off", tools=TOOLS)
 def test_the_count_would_not_cover_a_guess_of_one():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"log\(25/13\) \+ 1 <="):
         stops_in_time(H * most_cuts(M, ZETA, SCHEDULE.phi), least_guess=1)
 
 
@@ -88,7 +88,7 @@ def test_lemma_3_leaves_no_round_in_which_to_stop():
     first = guessed_sizes(sizes, 1)
     assert first.rank == sizes.rank
     assert paper_schedule(first).learning_rounds == cut_off(first) == 13
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^H\*floor.* <="):
         stops_in_time(H * floor(SCHEDULE.rounds_per_level), least_guess=2)
 
 
@@ -151,5 +151,5 @@ def test_the_last_call_dominates():
 
 @false_neighbour("theorem-2/exponents", tools=TOOLS)
 def test_the_earlier_calls_are_not_free():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^4\*H\*\*3.* <="):
         calls_sum_to_at_most(Fraction(13, 10))

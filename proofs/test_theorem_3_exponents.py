@@ -149,5 +149,5 @@ def test_no_exponent_can_be_lowered(size):
     change = {EPSILON: 1 / huge} if size == 1 / EPSILON else {D_PI if size == D else size: huge}
     point = POINTS[1] | {R: huge} | change
     lowered = BOUND.xreplace(MEANING) / sqrt(size)
-    with pytest.raises(RefutedError, match="is false"):
+    with pytest.raises(RefutedError, match=r"^H\*M\*.* <= .* is false"):
         prove(chain(EPISODES, "<=", lowered), given=GIVEN, examples=[point])

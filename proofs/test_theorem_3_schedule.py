@@ -104,9 +104,9 @@ def test_the_budget_holds():
 
 @false_neighbour(f"{CLAIM}/delta-budget", tools=["arb"])
 def test_larger_shares_overspend():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= delta is false"):
         spends_delta(FORMULAS, learn_share=Fraction(11, 10))
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match="<= delta is false"):
         spends_delta(replace(FORMULAS, finite=replace(FINITE, constants=Constants(eval_union=11))))
 
 

@@ -51,11 +51,11 @@ def test_they_join_lemma_9_to_lemma_10():
 @false_neighbour("theorem-4/constants", tools=TOOLS)
 @pytest.mark.parametrize("smaller", [EPSILON, theta, eta], ids=str)
 def test_a_smaller_widening_misses_the_premise(smaller):
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r">= 3\*sqrt\(M\)"):
         meets_lemma_10(WIDENED.subs(smaller, SLIGHTLY * smaller))
 
 
 @false_neighbour("theorem-4/constants", tools=TOOLS)
 def test_the_factor_eight_is_the_least_that_follows():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"<= 198\*H"):
         covers_lemma_9(EPSILON + SLIGHTLY * (LOSS - EPSILON))

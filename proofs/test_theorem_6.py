@@ -59,16 +59,16 @@ def test_in_one_dimension_the_cut_ball_is_the_slab():
 
 @false_neighbour("theorem-6/containment", tools=["sympy", "z3"])
 def test_a_smaller_ellipsoid_or_a_wider_slab_is_refuted():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^1000\*along.* <= 1 is false"):
         contains(FIRST * 999 / 1000, OTHER)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^along.* <= 1 is false"):
         contains(FIRST, OTHER, given=[RANGE[:2], chain(d * beta**2, "<=", Fraction(101, 100))])
 
 
 @false_neighbour("theorem-6/john-condition", tools=["sympy", "z3"])
 def test_the_ball_itself_encloses_and_touches_but_is_not_smallest():
     contains(1, 1)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^Eq.*, 1/\(d - 1\)\) is false"):
         meets_johns_condition(1, 1)
 
 

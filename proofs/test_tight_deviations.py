@@ -118,21 +118,21 @@ def test_the_budget_counts_every_tail():
 
 @false_neighbour(CLAIM, tools=["sympy", "z3", "arb"])
 @pytest.mark.parametrize(
-    "step",
+    ("step", "reason"),
     [
-        pytest.param(
+        (
             lambda: is_hoeffding(CLASS.exponents["evaluations"], n_eval, deviation=2 * s, width=3),
-            id="a-level-as-accurate-as-the-sum",
+            r"^Eq\(2\*n_eval",
         ),
-        pytest.param(lambda: moments_are_within(lambda _: 2 * K, REACH), id="variance-at-zero"),
-        pytest.param(lambda: moments_are_within(variance, 2 * K), id="shorter-reach"),
-        pytest.param(
+        (lambda: moments_are_within(lambda _: 2 * K, REACH), r"^K\*own <="),
+        (lambda: moments_are_within(variance, 2 * K), r"mean <= 2\*K is false"),
+        (
             lambda: is_within_bernstein(CLASS, phi + (gamma - phi) * Fraction(99, 100)),
-            id="errors-below-gamma",
+            r"<= n\*\(-phi \+ size\)",
         ),
-        pytest.param(lambda: budget_counts(CLASS, CLASS.rounds), id="no-last-evaluation"),
+        (lambda: budget_counts(CLASS, CLASS.rounds), r"^Eq.*delta"),
     ],
 )
-def test_a_stronger_step_is_refuted(step):
-    with pytest.raises(RefutedError):
+def test_a_stronger_step_is_refuted(step, reason):
+    with pytest.raises(RefutedError, match=reason):
         step()

@@ -168,22 +168,22 @@ def test_the_room_bounds_the_count():
 
 @false_neighbour("tight-one-round", tools=["z3"])
 def test_a_smaller_loss_or_a_larger_error_is_refuted():
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^chosen - total >="):
         stops_within(CLASS, epsilon * SLIGHTLY)
-    with pytest.raises(RefutedError):
+    with pytest.raises(RefutedError, match=r"^error >="):
         learns_from(CLASS, tau / H - 2 * s)
 
 
 @false_neighbour("tight-volume", tools=["sympy", "z3", "arb"])
 @pytest.mark.parametrize(
-    "step",
+    ("step", "reason"),
     [
-        pytest.param(lambda: stays_inside(gamma / SLIGHTLY), id="wider-slab"),
-        pytest.param(lambda: gains_the_cut(kappa**2 * SLIGHTLY), id="shorter-reach"),
-        pytest.param(lambda: has_room(CAP), id="the-papers-floor"),
-        pytest.param(lambda: counts_below(cuts + SLIGHTLY), id="fewer-rounds"),
+        (lambda: stays_inside(gamma / SLIGHTLY), r"^inside.* <= 1 is false"),
+        (lambda: gains_the_cut(kappa**2 * SLIGHTLY), r"^Eq.*99\*kappa"),
+        (lambda: has_room(CAP), r"^Eq.*Phi"),
+        (lambda: counts_below(cuts + SLIGHTLY), r"^count <"),
     ],
 )
-def test_a_changed_step_is_refuted(step):
-    with pytest.raises(RefutedError):
+def test_a_changed_step_is_refuted(step, reason):
+    with pytest.raises(RefutedError, match=reason):
         step()

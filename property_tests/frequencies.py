@@ -13,7 +13,9 @@ FALSE_ALARM = 1e-9
 def _within_tails(law, counts, cells):
     tails = np.minimum(law.cdf(counts), law.sf(counts - 1))
     worst = int(np.argmin(tails))
-    assert tails[worst] >= FALSE_ALARM / (2 * len(cells)), (cells[worst], counts[worst])
+    assert tails[worst] >= FALSE_ALARM / (2 * len(cells)), (
+        f"an unlikely count: {counts[worst]} of {cells[worst]}"
+    )
 
 
 def fits(tally, law, draws):

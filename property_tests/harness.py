@@ -40,8 +40,8 @@ def noted_run(problem, **options):
     return run(problem, **options)
 
 
-def refute(statement, *strategies):
-    """Pass if some generated case makes `statement` fail an assertion."""
+def refute(statement, *strategies, match):
+    """Pass if some generated case fails an assertion whose message begins with `match`."""
 
     @seed(run_seed())
     @settings(max_examples=2000, phases=[Phase.generate])
@@ -49,7 +49,7 @@ def refute(statement, *strategies):
     def search(arguments):
         statement(*arguments)
 
-    with pytest.raises(AssertionError):
+    with pytest.raises(AssertionError, match=f"^(?:{match})"):
         search()
 
 

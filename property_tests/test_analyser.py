@@ -69,9 +69,11 @@ def test_the_bound_is_the_dimension_over_all_policies(problem):
 @false_neighbour("reference-analyser/rank-bounds", tools=EXACT)
 def test_the_v_type_bound_does_not_hold_for_q_type_ranks():
     def statement(problem):
-        assert all(map(int.__le__, oracle_of(problem).ranks("q"), rank_bounds(problem.process)))
+        assert all(map(int.__le__, oracle_of(problem).ranks("q"), rank_bounds(problem.process))), (
+            "a rank is above its bound"
+        )
 
-    refute(statement, PROBLEMS)
+    refute(statement, PROBLEMS, match="a rank is above its bound")
 
 
 @evidence("reference-analyser/factorizations", kind="tested", tools=EXACT)
@@ -102,7 +104,7 @@ def theta_validity_agrees(problem, type, pick, admits=Fraction.__le__):
     admitted = tuple(f for f in oracle.functions if admits(worst[f], theta))
     for version, slack in ((problem, 0), (in_floats(problem), 1e-12)):
         found = analyze(version, type=type, theta=theta)
-        assert found.theta_valid == admitted
+        assert found.theta_valid == admitted, "other functions are θ-valid"
         assert abs(found.best_theta_valid_value - max(map(oracle.policy_value, admitted))) <= slack
         assert abs(found.smallest_theta - min(worst)) <= slack
         assert worst[found.closest_to_valid] == min(worst)
@@ -120,7 +122,11 @@ def test_theta_validity(problem, type, pick):
 
 @false_neighbour("reference-analyser/theta", tools=EXACT)
 def test_a_strict_inequality_is_rejected():
-    refute(lambda problem: theta_validity_agrees(problem, "v", 0, Fraction.__lt__), PROBLEMS)
+    refute(
+        lambda problem: theta_validity_agrees(problem, "v", 0, Fraction.__lt__),
+        PROBLEMS,
+        match="other functions are θ-valid",
+    )
 
 
 @evidence("reference-analyser/eta", kind="tested", tools=["hypothesis"])

@@ -88,7 +88,7 @@ def batch_matches_the_diary(mode, seed, *, bootstrap=False):
     by_hand = np.zeros(HORIZON)
     for h, x, _, reward, following in played:
         by_hand[h] += residual(h, x, reward, following) / n
-    assert found == pytest.approx(by_hand, abs=1e-12)
+    assert found == pytest.approx(by_hand, abs=1e-12), "the estimates differ"
 
     diary.clear()
     reported = Counter()
@@ -116,7 +116,11 @@ def test_a_batch_holds_the_episodes_that_were_played(mode, seed):
 
 @false_neighbour("reference-black-box", tools=["hypothesis"])
 def test_a_value_after_termination_is_noticed():
-    refute(lambda seed: batch_matches_the_diary("single", seed, bootstrap=True), seeds)
+    refute(
+        lambda seed: batch_matches_the_diary("single", seed, bootstrap=True),
+        seeds,
+        match="the estimates differ",
+    )
 
 
 @evidence("reference-function-classes/callables", kind="tested", tools=["hypothesis"])

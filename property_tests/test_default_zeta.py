@@ -44,7 +44,10 @@ def shares_of_the_default(problem):
 
 @evidence(CLAIM, kind="tested", tools=["hypothesis", "cvxpy"])
 @settings(max_examples=cases(15))
-@given(problems(min_functions=3) | decoy_problems(min_horizon=2, max_horizon=2, min_states=2))
+@given(
+    problems(min_functions=3, max_functions=5)
+    | decoy_problems(min_horizon=2, max_horizon=2, min_states=2)
+)
 @example(largest_error())
 def test_some_factorization_meets_the_default(problem):
     for rank, share in shares_of_the_default(problem):

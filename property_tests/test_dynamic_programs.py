@@ -25,7 +25,9 @@ from .oracle import Oracle, uniform
 
 CLAIM = "reference-dynamic-programs"
 TOOLS = ["hypothesis", "exact"]
-PROBLEMS = problems(processes(min_horizon=2, min_actions=2, min_states=2), min_functions=5)
+PROBLEMS = problems(
+    processes(min_horizon=2, min_actions=2, min_states=2), min_functions=5, max_functions=5
+)
 
 
 def bare(**options):
@@ -43,7 +45,9 @@ def analysis_agrees(problem, oracle, type, *, oracle_type=None):
             (analysis.errors, oracle.errors(expected)),
         ):
             assert np.shape(found) == np.shape(wanted)
-            assert np.abs(np.array(found) - np.array(wanted)).max() <= tolerance
+            assert np.abs(np.array(found) - np.array(wanted)).max() <= tolerance, (
+                "the numbers differ"
+            )
         assert list(analysis.valid) == oracle.valid(expected)
         assert list(analysis.ranks) == oracle.ranks(expected)
         best = oracle.best_valid_value(expected)
@@ -55,7 +59,11 @@ def analysis_agrees(problem, oracle, type, *, oracle_type=None):
 
 @evidence(f"{CLAIM}/analysis", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(50))
-@given(PROBLEMS | problems() | decoy_problems(min_horizon=2, max_horizon=2, min_states=2))
+@given(
+    PROBLEMS
+    | problems(max_functions=5)
+    | decoy_problems(min_horizon=2, max_horizon=2, min_states=2)
+)
 def test_values_errors_validity_and_ranks(problem):
     oracle = oracle_of(problem)
     analysis_agrees(problem, oracle, "v")
@@ -71,7 +79,7 @@ def test_one_type_of_error_does_not_pass_for_the_other():
     def confused(problem):
         analysis_agrees(problem, oracle_of(problem), "v", oracle_type="q")
 
-    refute(confused, PROBLEMS)
+    refute(confused, PROBLEMS, match="the numbers differ")
 
 
 @evidence(f"{CLAIM}/files", kind="tested", tools=TOOLS)
@@ -103,7 +111,7 @@ def optimal_q_agrees(process, oracle, name):
     for past, values in expected.items():
         h = len(past) // 3
         context = process.levels[h].contexts.index(name(past))
-        assert list(exact[h][context]) == values
+        assert list(exact[h][context]) == values, "Q* differs"
         assert list(rounded[h][context]) == pytest.approx(values, abs=1e-12)
     return any(len(set(values)) > 1 for past, values in expected.items() if len(past) == 1)
 
@@ -131,7 +139,9 @@ def test_optimal_q_on_histories(problem):
 @false_neighbour(f"{CLAIM}/optimal-q", tools=TOOLS)
 def test_the_last_context_is_not_enough_where_states_are_hidden():
     refute(
-        lambda one: optimal_q_agrees(one.process, oracle_of(one), last_context), bare(min_states=2)
+        lambda one: optimal_q_agrees(one.process, oracle_of(one), last_context),
+        bare(min_states=2),
+        match=r"Q\* differs",
     )
 
 
@@ -141,7 +151,7 @@ def memory_agrees(problem, enlarged, name):
         flat = [part for step in episode for part in step]
         renamed = ((name(flat[: 3 * h + 1]), a, r) for h, (_, a, r) in enumerate(episode))
         expected[tuple(renamed)] += p
-    assert oracle_of(Problem(enlarged)).episodes(uniform) == expected
+    assert oracle_of(Problem(enlarged)).episodes(uniform) == expected, "the law of episodes differs"
 
 
 @evidence(f"{CLAIM}/memory", kind="tested", tools=TOOLS)
@@ -161,4 +171,4 @@ def test_a_wider_window_is_told_apart():
     def too_wide(problem):
         memory_agrees(problem, with_window(problem.process, 3), lambda past: window(past, 2))
 
-    refute(too_wide, bare(min_horizon=2))
+    refute(too_wide, bare(min_horizon=2), match="the law of episodes differs")

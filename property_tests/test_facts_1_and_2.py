@@ -32,7 +32,7 @@ def with_optimal_function(problem, *, scale=1):
 
 
 def last_is_valid(oracle):
-    assert oracle.functions[-1] in oracle.valid()
+    assert oracle.functions[-1] in oracle.valid(), "it is not valid"
 
 
 @evidence("fact-1", "fact-2", kind="tested", tools=TOOLS)
@@ -50,16 +50,20 @@ def test_the_optimal_function_is_valid_and_best(problem):
 @false_neighbour("fact-1", tools=TOOLS)
 def test_a_multiple_with_the_same_policy_is_not_valid():
     nearly = Fraction(99, 100)
-    refute(lambda problem: last_is_valid(with_optimal_function(problem, scale=nearly)[0]), MDPS)
+    refute(
+        lambda problem: last_is_valid(with_optimal_function(problem, scale=nearly)[0]),
+        MDPS,
+        match="it is not valid",
+    )
 
 
 @false_neighbour("fact-2", tools=TOOLS)
 def test_some_valid_function_in_place_of_the_optimal_one_is_not_enough():
     def statement(problem):
         best = Oracle(document_of(problem)).best_valid_value()
-        assert best in (None, with_optimal_function(problem)[1])
+        assert best in (None, with_optimal_function(problem)[1]), "the best valid value is not V*"
 
-    refute(statement, MDPS)
+    refute(statement, MDPS, match=r"the best valid value is not V\*")
 
 
 @witness("fact-2/ties", tools=["exact"])

@@ -43,7 +43,7 @@ def assert_same_runs(problem, listed, labels, compact, algorithm, sampled, **siz
     assert (found.status, found.schedule) == (expected.status, expected.schedule)
     assert [(r.function, r.level, r.survivors, r.self_errors) for r in found.rounds] == [
         (labels[r.function], r.level, r.survivors, r.self_errors) for r in expected.rounds
-    ]
+    ], "the rounds differ"
     assert found.policy_value == expected.policy_value
     return len(found.rounds)
 
@@ -70,7 +70,11 @@ def test_a_chain_decides_as_its_list(algorithm, problem, sampled):
 
 @false_neighbour(f"{CLAIM}/chains", tools=TOOLS)
 def test_another_order_of_the_list_is_noticed():
-    refute(lambda p: chain_agrees(p, "olive", None, lambda paths: list(paths)[::-1]), small)
+    refute(
+        lambda p: chain_agrees(p, "olive", None, lambda paths: list(paths)[::-1]),
+        small,
+        match="the rounds differ",
+    )
 
 
 @evidence(f"{CLAIM}/products", kind="tested", tools=TOOLS)
@@ -144,8 +148,10 @@ def tabular_choice_is_best(problem, lessons, phi, factor=1):
         return False
     values = np.concatenate(chosen.values)
     assert all(0 <= value <= 1 for value in values)
-    assert abs(rows(np.concatenate(chosen.policy)) @ [*values, 1]).max() <= phi
-    assert float(first @ values) == pytest.approx(max(optima), abs=1e-6)
+    assert abs(rows(np.concatenate(chosen.policy)) @ [*values, 1]).max() <= phi, (
+        "a constraint is broken"
+    )
+    assert float(first @ values) == pytest.approx(max(optima), abs=1e-6), "it is not the optimum"
     return max(optima) < 0.99 and min(optima) < max(optima) - 0.01
 
 
@@ -169,12 +175,20 @@ def test_the_tabular_choice_is_the_most_optimistic(problem, lessons, phi):
 @false_neighbour(f"{CLAIM}/tabular", tools=TOOLS)
 @pytest.mark.parametrize("factor", [Fraction(9, 10), Fraction(11, 10)])
 def test_another_threshold_is_noticed(factor):
-    refute(lambda p, x: tabular_choice_is_best(p, x, Fraction(1, 37), factor), tiny, lessons)
+    refute(
+        lambda p, x: tabular_choice_is_best(p, x, Fraction(1, 37), factor),
+        tiny,
+        lessons,
+        match=r"a constraint is broken|it is not the optimum",
+    )
 
 
 @evidence(f"{CLAIM}/tabular-learns", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(8))
-@given(problems(processes(contexts="states", min_horizon=2, min_actions=2)), st.booleans())
+@given(
+    problems(processes(contexts="states", min_horizon=2, min_actions=2), max_functions=5),
+    st.booleans(),
+)
 def test_the_tabular_class_learns_an_mdp(problem, exact):
     oracle = oracle_of(problem)
     law = step_law(oracle, lambda level, context: 0)

@@ -84,7 +84,7 @@ def test_every_outcome_has_its_binomial_law(episodes):
         ("mean", lambda count, mean, spread: count + spread // 3),
         ("variance", lambda count, mean, spread: mean + (count - mean) * 13 // 10),
         ("shape", lambda count, mean, spread: mean + (spread if count > mean else -spread)),
-        (r"\(\d+, ", lambda count, mean, spread: int(float(count))),
+        ("an unlikely count", lambda count, mean, spread: int(float(count))),
     ],
     ids=["shifted", "too-wide", "two-valued", "rounded-to-a-double"],
 )

@@ -17,7 +17,9 @@ def telescopes(problem, *, roll_in=lambda f: f, first_level=0):
     levels = range(first_level, oracle.horizon)
     terms = [[oracle.error(f, roll_in(f), h) for h in levels] for f in oracle.functions]
     for f in oracle.functions:
-        assert oracle.predicted_value(f) - oracle.policy_value(f) == sum(terms[f])
+        assert oracle.predicted_value(f) - oracle.policy_value(f) == sum(terms[f]), (
+            "the sum differs"
+        )
         loss = analysis.predicted_values[f] - analysis.policy_values[f]
         assert loss == sum(analysis.errors[h][roll_in(f), f] for h in levels) == sum(terms[f])
     return terms
@@ -34,9 +36,11 @@ def test_the_errors_telescope(problem):
 
 @false_neighbour("lemma-1/computed", tools=["hypothesis", "exact"])
 def test_they_do_not_telescope_under_another_roll_in():
-    refute(lambda problem: telescopes(problem, roll_in=lambda f: 0), PROBLEMS)
+    refute(
+        lambda problem: telescopes(problem, roll_in=lambda f: 0), PROBLEMS, match="the sum differs"
+    )
 
 
 @false_neighbour("lemma-1/computed", tools=["hypothesis", "exact"])
 def test_they_do_not_telescope_without_the_first_level():
-    refute(lambda problem: telescopes(problem, first_level=1), PROBLEMS)
+    refute(lambda problem: telescopes(problem, first_level=1), PROBLEMS, match="the sum differs")

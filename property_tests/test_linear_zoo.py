@@ -39,7 +39,7 @@ def certificate_holds(model, *, type=None):
     errors = oracle_of(model.problem).errors(type or model.type)
     for factors, matrix in zip(model.factors, errors, strict=True):
         assert factors.nu.shape[1] <= model.rank
-        assert (factors.nu @ factors.xi.T).tolist() == matrix
+        assert (factors.nu @ factors.xi.T).tolist() == matrix, "the factors miss the errors"
     assert largest_product(model) <= model.zeta_squared
     rank = max(map(matrix_rank, errors))
     assert rank <= model.rank
@@ -100,7 +100,11 @@ def test_non_negative_parameters_keep_the_printed_norm(model):
 @false_neighbour("proposition-10/inner-products", tools=TOOLS)
 def test_these_factors_do_not_give_q_type_errors():
     models = psr_models(max_dimension=1, min_actions=2, min_functions=3, **SMALL_PSRS)
-    refute(lambda model: certificate_holds(model, type="q"), models)
+    refute(
+        lambda model: certificate_holds(model, type="q"),
+        models,
+        match="the factors miss the errors",
+    )
 
 
 @false_neighbour("proposition-10/norms", tools=["exact"])
@@ -196,7 +200,11 @@ def test_a_complete_mdp_need_not_be_linear():
 
 @false_neighbour("slides-linear-completeness/instances", tools=TOOLS)
 def test_they_do_not_give_the_v_type_errors():
-    refute(lambda model: certificate_holds(model, type="v"), COMPLETE_MODELS)
+    refute(
+        lambda model: certificate_holds(model, type="v"),
+        COMPLETE_MODELS,
+        match="the factors miss the errors",
+    )
 
 
 @evidence("slides-sparse-linear", **TESTED)

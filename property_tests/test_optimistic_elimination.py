@@ -24,7 +24,9 @@ TOOLS = ["hypothesis", "exact"]
 SEEDS = st.integers(0, 2**32)
 RULES = st.sampled_from(["per-batch", "sum-of-squares"])
 MARKOV = problems(
-    processes(contexts="markov", min_horizon=2, min_actions=2, min_states=2), min_functions=4
+    processes(contexts="markov", min_horizon=2, min_actions=2, min_states=2),
+    min_functions=4,
+    max_functions=5,
 )
 
 
@@ -42,20 +44,24 @@ def telescopes(problem, levels):
     oracle = oracle_of(problem)
     gaps = [oracle.predicted_value(f) - oracle.policy_value(f) for f in oracle.functions]
     errors = [factors.errors().diagonal() for factors in factorizations(problem, type="q")]
-    assert list(sum(errors[levels], np.zeros(len(gaps), int))) == gaps
+    assert list(sum(errors[levels], np.zeros(len(gaps), int))) == gaps, "the sum differs"
     return any(gaps)
 
 
 @evidence("slides-telescoping/computed", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(20))
-@given(problems())
+@given(problems(max_functions=5))
 def test_q_type_self_errors_telescope(problem):
     nontrivial("a function mispredicts", telescopes(problem, slice(None)))
 
 
 @false_neighbour("slides-telescoping/computed", tools=TOOLS)
 def test_they_do_not_without_the_last_level():
-    refute(lambda problem: telescopes(problem, slice(-1)), problems())
+    refute(
+        lambda problem: telescopes(problem, slice(-1)),
+        problems(max_functions=5),
+        match="the sum differs",
+    )
 
 
 def exact_run(problem):
@@ -90,9 +96,9 @@ def test_exact_elimination_is_optimal_and_quick(problem):
 def test_one_round_is_not_enough():
     def first_choice_is_optimal(problem):
         result, oracle, best = exact_run(problem)
-        assert oracle.policy_value(result.rounds[0].function) == best
+        assert oracle.policy_value(result.rounds[0].function) == best, "a poor policy"
 
-    refute(first_choice_is_optimal, REALIZABLE)
+    refute(first_choice_is_optimal, REALIZABLE, match="a poor policy")
 
 
 def corridor(rank, horizon):
@@ -131,8 +137,8 @@ def sampled_run(problem, rule, seed, **sizes):
     floor = oracle.policy_value(oracle.functions[-1]) - Fraction(1, 10)
     options = {"algorithm": "elimination", "version_space": rule, "seed": seed, "max_rounds": 50}
     result = noted_run(in_floats(problem), **options, **sizes)
-    assert result.status is Status.RETURNED
-    assert oracle.policy_value(result.function) >= floor
+    assert result.status is Status.RETURNED, "no policy"
+    assert oracle.policy_value(result.function) >= floor, "a poor policy"
     return result, oracle.policy_value(result.rounds[0].function) < floor
 
 
@@ -150,7 +156,13 @@ def test_the_sampled_result_is_epsilon_optimal(problem, rule, seed):
 
 @false_neighbour("slides-sample-based", tools=TOOLS)
 def test_it_is_not_with_batches_of_two():
-    refute(lambda *case: sampled_run(*case, n_est=2, n_eval=2), REALIZABLE, RULES, SEEDS)
+    refute(
+        lambda *case: sampled_run(*case, n_est=2, n_eval=2),
+        REALIZABLE,
+        RULES,
+        SEEDS,
+        match=r"a poor policy|no policy",
+    )
 
 
 class Tallied:
@@ -195,7 +207,9 @@ def follows_the_version_space(problem, seed, rule, expected_rule):
             (f for f in oracle.functions if allowed(f, batches[:t])), key=prediction
         )
         if step.level is not None:
-            assert step.survivors == sum(allowed(f, batches[: t + 1]) for f in oracle.functions)
+            assert step.survivors == sum(allowed(f, batches[: t + 1]) for f in oracle.functions), (
+                "other survivors"
+            )
     return [step.survivors for step in outcome.rounds]
 
 
@@ -222,7 +236,7 @@ def test_the_two_rules_differ():
     def agree(problem, seed):
         follows_the_version_space(problem, seed, "sum-of-squares", "per-batch")
 
-    refute(agree, NOISY, SEEDS)
+    refute(agree, NOISY, SEEDS, match="other survivors")
 
 
 def potentials(problem, rule, seed):
@@ -257,6 +271,6 @@ def test_the_elliptical_potential_is_bounded_along_a_run(problem, rule, seed):
 def test_it_is_not_bounded_with_one_dimension_less():
     def is_bounded(*case):
         for product, base, dimension in potentials(*case):
-            assert dimension < 2 or product <= base ** (dimension - 1)
+            assert dimension < 2 or product <= base ** (dimension - 1), "the potential is larger"
 
-    refute(is_bounded, CORRIDORS, RULES, SEEDS)
+    refute(is_bounded, CORRIDORS, RULES, SEEDS, match="the potential is larger")

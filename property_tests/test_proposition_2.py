@@ -23,7 +23,9 @@ def factors_give_the_errors(problem, oracle, *, type="v"):
         for roll_in, nu in enumerate(factors.nu):
             law = oracle.state_law(roll_in, h)
             assert list(nu) == [law[state] for state in states]
-            assert [nu @ xi for xi in factors.xi] == oracle.errors(type)[h][roll_in]
+            assert [nu @ xi for xi in factors.xi] == oracle.errors(type)[h][roll_in], (
+                "the factors miss the errors"
+            )
 
 
 def norms_are_bounded(problem, *, factor=2):
@@ -31,7 +33,7 @@ def norms_are_bounded(problem, *, factor=2):
     products = []
     for factors in factorizations(problem):
         products.append(max(nu @ nu for nu in factors.nu) * max(xi @ xi for xi in factors.xi))
-        assert products[-1] <= factor**2 * factors.nu.shape[1]
+        assert products[-1] <= factor**2 * factors.nu.shape[1], "the norms are larger"
     return max(products)
 
 
@@ -39,7 +41,7 @@ def ranks_are_bounded(problem, oracle, *, less=0):
     """Returns each level's rank with its number of states."""
     sizes = [len(level.states) for level in problem.process.levels]
     pairs = list(zip(oracle.ranks(), sizes, strict=True))
-    assert all(rank <= max(1, states - less) for rank, states in pairs)
+    assert all(rank <= max(1, states - less) for rank, states in pairs), "a rank is larger"
     return pairs
 
 
@@ -63,7 +65,11 @@ def test_the_errors_factor_through_the_state(problem):
 
 @false_neighbour("proposition-2/inner-products", tools=["hypothesis", "exact"])
 def test_these_factors_do_not_give_q_type_errors():
-    refute(lambda problem: factors_give_the_errors(problem, oracle_of(problem), type="q"), PROBLEMS)
+    refute(
+        lambda problem: factors_give_the_errors(problem, oracle_of(problem), type="q"),
+        PROBLEMS,
+        match="the factors miss the errors",
+    )
 
 
 @false_neighbour("proposition-2/norms", tools=["exact"])
@@ -79,10 +85,14 @@ def test_a_smaller_norm_parameter_is_rejected():
     }
     problem = load(document, exact=True)
     assert norms_are_bounded(problem) == 4 * 3
-    with pytest.raises(AssertionError):
+    with pytest.raises(AssertionError, match="the norms are larger"):
         norms_are_bounded(problem, factor=Fraction(199, 100))
 
 
 @false_neighbour("proposition-2/rank", tools=["hypothesis", "exact"])
 def test_one_dimension_fewer_is_rejected():
-    refute(lambda problem: ranks_are_bounded(problem, oracle_of(problem), less=1), PROBLEMS)
+    refute(
+        lambda problem: ranks_are_bounded(problem, oracle_of(problem), less=1),
+        PROBLEMS,
+        match="a rank is larger",
+    )

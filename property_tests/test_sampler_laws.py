@@ -60,7 +60,7 @@ def flows(tally, episodes, horizon):
             leaving[h, context] += count
         if following is not None:
             arriving[h + 1, following] += count
-    assert arriving == leaving
+    assert arriving == leaving, "episodes are not conserved"
     assert by_level == dict.fromkeys(range(horizon), episodes)
 
 
@@ -94,7 +94,7 @@ def test_a_tenth_of_the_episodes_cannot_go_astray_unnoticed():
         tally = collected(source, request, 36_000) + collected(source, (request[0], None), 4_000)
         fits(tally, step_law(*oracle_and_policy(request)), 40_000)
 
-    refute(mixed, REQUESTS, SEEDS)
+    refute(mixed, REQUESTS, SEEDS, match="an unlikely count")
 
 
 def is_conserved_and_close(kind, request, seed, episodes):
@@ -122,7 +122,13 @@ def test_counts_are_possible_and_conserved_at_every_size(request_, seed, episode
 
 @false_neighbour(f"{CLAIM}/conservation", tools=TOOLS)
 def test_levels_drawn_separately_do_not_conserve_the_flow():
-    refute(lambda *case: is_conserved_and_close(LevelByLevel, *case), REQUESTS, SEEDS, SIZES)
+    refute(
+        lambda *case: is_conserved_and_close(LevelByLevel, *case),
+        REQUESTS,
+        SEEDS,
+        SIZES,
+        match="episodes are not conserved",
+    )
 
 
 def joint_law(request, episodes):
@@ -190,5 +196,5 @@ def test_levels_drawn_separately_have_another_joint_law():
     request, draws = hidden_coin(), 300
     drawn, law = batches(LevelByLevel, request, run_seed(), 3, draws), joint_law(request, 3)
     assert set(drawn) <= set(law)
-    with pytest.raises(AssertionError):
+    with pytest.raises(AssertionError, match="an unlikely count"):
         fits(drawn, law, draws)

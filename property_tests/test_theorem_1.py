@@ -19,7 +19,9 @@ from .harness import in_floats, note_run, noted_run, oracle_of, refute, tally_of
 
 TOOLS = ["hypothesis", "exact"]
 SOLVABLE = problems(
-    processes(contexts="markov", min_horizon=2, min_actions=2, min_states=2), min_functions=5
+    processes(contexts="markov", min_horizon=2, min_actions=2, min_states=2),
+    min_functions=5,
+    max_functions=5,
 )
 DECOYS = decoy_problems(min_horizon=3, min_states=2)
 WATCHED_ROUNDS = 8
@@ -69,9 +71,11 @@ def test_batches_of_one_episode_can_return_a_poor_policy():
         sizes = {"n_est": 1, "n_eval": 1, "n": 1, "max_rounds": 10}
         result = noted_run(problem, sampler="counts", epsilon="1/10", seed=seed, **sizes)
         if result.status is Status.RETURNED:
-            assert result.policy_value >= oracle_of(problem).best_valid_value() - Fraction(1, 10)
+            assert result.policy_value >= oracle_of(problem).best_valid_value() - Fraction(1, 10), (
+                "a poor policy"
+            )
 
-    refute(is_good_if_returned, SOLVABLE, SEEDS)
+    refute(is_good_if_returned, SOLVABLE, SEEDS, match="a poor policy")
 
 
 def learning_rounds(result):
@@ -92,7 +96,7 @@ def stays_within(bound, problem, epsilon, seed):
     options = {"epsilon": epsilon, "seed": seed, "max_rounds": horizon * (limit + 1) + 1}
     result = noted_run(in_floats(problem), **options)
     by_level = learning_rounds(result)
-    assert max(by_level.values(), default=0) <= limit
+    assert max(by_level.values(), default=0) <= limit, "too many rounds"
     assert result.status is Status.RETURNED
     return result, rank, limit
 
@@ -114,7 +118,9 @@ def test_fewer_rounds_than_the_rank_are_too_few():
     def bound(horizon, rank, epsilon):
         return rank - 1
 
-    refute(lambda *case: stays_within(bound, *case), DECOYS, EPSILONS, SEEDS)
+    refute(
+        lambda *case: stays_within(bound, *case), DECOYS, EPSILONS, SEEDS, match="too many rounds"
+    )
 
 
 @evidence("theorem-1/exact-rounds", kind="tested", tools=TOOLS)
@@ -194,7 +200,7 @@ def sampled_run(problem, oracle, seed, changes):
 
 @evidence("theorem-1/keeps-valid", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(30))
-@given(SOLVABLE | problems(min_functions=3))
+@given(SOLVABLE | problems(min_functions=3, max_functions=5))
 def test_expectations_never_eliminate_a_valid_function(problem):
     note_run(problem, max_rounds=WATCHED_ROUNDS)
     source = Expectations(problem.process)
@@ -228,6 +234,6 @@ def test_an_undersized_batch_does_lose_the_best_valid_function():
     def keeps_the_best(problem, seed):
         oracle = oracle_of(problem)
         lost, _, _ = sampled_run(problem, oracle, seed, {"n": 10})
-        assert all(oracle.policy_value(f) < oracle.best_valid_value() for f in lost)
+        assert all(oracle.policy_value(f) < oracle.best_valid_value() for f in lost), "f* was lost"
 
-    refute(keeps_the_best, SOLVABLE, SEEDS)
+    refute(keeps_the_best, SOLVABLE, SEEDS, match=r"f\* was lost")

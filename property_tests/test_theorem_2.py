@@ -17,7 +17,9 @@ from .harness import in_floats, noted_run, oracle_of, refute
 TOOLS = ["hypothesis", "exact"]
 SEEDS = st.integers(0, 2**32)
 SOLVABLE = problems(
-    processes(contexts="markov", min_horizon=2, min_actions=2, min_states=2), min_functions=5
+    processes(contexts="markov", min_horizon=2, min_actions=2, min_states=2),
+    min_functions=5,
+    max_functions=5,
 )
 
 
@@ -26,7 +28,7 @@ def learns(problem, seed, **options):
     result = noted_run(in_floats(problem), algorithm="guess-m", seed=seed, **options)
     floor = oracle.best_valid_value() - Fraction(1, 10)
     assert result.status is Status.RETURNED
-    assert oracle.policy_value(result.function) >= floor
+    assert oracle.policy_value(result.function) >= floor, "a poor policy"
     assert result.sizes.rank <= 2 * max(1, *oracle.ranks())
     return result, oracle.policy_value(result.rounds[0].function) < floor
 
@@ -42,7 +44,12 @@ def test_the_result_is_epsilon_optimal(problem, seed):
 
 @false_neighbour("theorem-2/optimal", tools=TOOLS)
 def test_it_is_not_without_the_stopping_test():
-    refute(lambda problem, seed: learns(problem, seed, stop_threshold=1), SOLVABLE, SEEDS)
+    refute(
+        lambda problem, seed: learns(problem, seed, stop_threshold=1),
+        SOLVABLE,
+        SEEDS,
+        match="a poor policy",
+    )
 
 
 def doors(count):

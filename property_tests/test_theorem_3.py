@@ -19,7 +19,8 @@ TOOLS = ["hypothesis", "exact"]
 MDPS = problems(
     processes(
         contexts="states", min_horizon=2, max_horizon=3, min_actions=2, max_actions=2, max_states=2
-    )
+    ),
+    max_functions=5,
 )
 SEEDS = st.integers(0, 2**32)
 
@@ -87,9 +88,9 @@ def test_batches_of_one_episode_can_return_a_poor_policy():
     def is_good_if_returned(seed):
         result = tabular_run(fork(), seed=seed, n_est=1, n_eval=1, n=1, max_rounds=10)
         if result.status is Status.RETURNED:
-            assert result.policy_value >= optimum(fork()) - Fraction(1, 10)
+            assert result.policy_value >= optimum(fork()) - Fraction(1, 10), "a poor policy"
 
-    refute(is_good_if_returned, SEEDS)
+    refute(is_good_if_returned, SEEDS, match="a poor policy")
 
 
 @false_neighbour("theorem-3/episodes", tools=["exact"])

@@ -69,9 +69,9 @@ def test_oliver_succeeds_where_olive_empties_its_class(case, seed, exact):
 def test_not_every_optimistic_choice_is_within_the_bound():
     def chooses_well(case, seed):
         _, losses, bound, *_ = loss_of_oliver(case, seed, exact=False)
-        assert max(losses) <= bound
+        assert max(losses) <= bound, "the loss is larger"
 
-    refute(chooses_well, misspecified_problems(), SEEDS)
+    refute(chooses_well, misspecified_problems(), SEEDS, match="the loss is larger")
 
 
 def keeps_theta_valid(case, seed, exact, share=1):
@@ -88,7 +88,9 @@ def keeps_theta_valid(case, seed, exact, share=1):
     )
     kept = [event.after for event in events if isinstance(event, Elimination)]
     alive = set(kept[-1].tolist() if kept else range(len(oracle.functions)))
-    assert {f for f, error in enumerate(worst_errors(oracle)) if error <= theta} <= alive
+    assert {f for f, error in enumerate(worst_errors(oracle)) if error <= theta} <= alive, (
+        "a θ-valid function was lost"
+    )
     return len(alive) < len(oracle.functions)
 
 
@@ -104,7 +106,7 @@ def test_half_of_theta_does_not_keep_them():
     def keeps(case):
         keeps_theta_valid(case, 0, exact=True, share=Fraction(1, 2))
 
-    refute(keeps, misspecified_problems())
+    refute(keeps, misspecified_problems(), match="a θ-valid function was lost")
 
 
 def binned_error(oracle, f, roll_in, h, bins):
@@ -149,6 +151,6 @@ def test_binned_rewards_cost_half_a_bin(problem, bins):
 @false_neighbour("discretised-rewards", tools=TOOLS)
 def test_they_cost_more_than_a_third_of_a_bin():
     def costs_a_third(problem, bins):
-        assert binning_gap(problem, bins) <= Fraction(1, 3 * bins)
+        assert binning_gap(problem, bins) <= Fraction(1, 3 * bins), "the gap is larger"
 
-    refute(costs_a_third, SMALL, st.integers(1, 12))
+    refute(costs_a_third, SMALL, st.integers(1, 12), match="the gap is larger")

@@ -146,7 +146,7 @@ def keeps_the_volume_bound(rank, ratio, steps, seed, *, spare=0):
         # The first cut gains exactly `cut`, where balls can only fail to refute.
         assert not (one * matrix.det() / before).log() / 2 < cut
         assert (one * matrix.det()).log() / 2 < room
-    assert (len(pairs) + spare) * cut < room
+    assert (len(pairs) + spare) * cut < room, "too many cuts"
     return (len(pairs) + 1) * cut > room
 
 
@@ -164,4 +164,4 @@ def test_long_sequences_keep_the_volume_bound(rank, ratio, steps, seed):
 
 @false_neighbour(f"{CLAIM}/induction", tools=[*TOOLS, "arb"])
 def test_one_round_fewer_is_no_bound():
-    refute(lambda *case: keeps_the_volume_bound(*case, spare=1), *LADDERS)
+    refute(lambda *case: keeps_the_volume_bound(*case, spare=1), *LADDERS, match="too many cuts")

@@ -37,7 +37,7 @@ def is_unbiased(problem, law, estimator, truth):
             estimate = estimator(batch_of(problem, episodes))
             mean += math.prod(law[episode] for episode in episodes) * estimate
             seen.add(tuple(estimate))
-        assert list(mean) == truth
+        assert list(mean) == truth, "it is biased"
     return 2 in sizes and len(seen) > 1 and any(truth)
 
 
@@ -84,14 +84,24 @@ def test_the_three_estimates_are_unbiased(case):
 
 @false_neighbour(f"{CLAIM}/predictions", tools=TOOLS)
 def test_line_2_does_not_estimate_the_policys_value():
-    refute(lambda case: predictions_are_unbiased(case, target="policy_value"), requests())
+    refute(
+        lambda case: predictions_are_unbiased(case, target="policy_value"),
+        requests(),
+        match="it is biased",
+    )
 
 
 @false_neighbour(f"{CLAIM}/self-errors", tools=TOOLS)
 def test_line_7_is_biased_on_exploring_episodes():
-    refute(lambda case: self_errors_are_unbiased(case, explore=True), requests())
+    refute(
+        lambda case: self_errors_are_unbiased(case, explore=True), requests(), match="it is biased"
+    )
 
 
 @false_neighbour(f"{CLAIM}/errors", tools=TOOLS)
 def test_line_13_is_biased_without_its_importance_weight():
-    refute(lambda case: weighted_errors_are_unbiased(case, weighted=False), requests())
+    refute(
+        lambda case: weighted_errors_are_unbiased(case, weighted=False),
+        requests(),
+        match="it is biased",
+    )

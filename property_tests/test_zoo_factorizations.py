@@ -165,8 +165,8 @@ def certifies(model, errors, *, shrink=1):
     """Definition 5 holds of `errors[h][roll-in][f]`, with ζ/`shrink`. Returns the rank."""
     for factors, matrix in zip(model.factors, errors, strict=True):
         assert factors.nu.shape[1] <= model.rank
-        assert (factors.nu @ factors.xi.T).tolist() == matrix
-    assert squared_norms(model) * shrink**2 <= model.zeta_squared
+        assert (factors.nu @ factors.xi.T).tolist() == matrix, "the factors miss the errors"
+    assert squared_norms(model) * shrink**2 <= model.zeta_squared, "the norms are larger"
     rank = max(matrix_rank(matrix) for matrix in errors)
     assert rank <= model.rank
     return rank
@@ -203,7 +203,11 @@ def test_the_largest_rank_is_reached_on_a_larger_matrix(family):
 @each_family(false_neighbour, but="lock")
 def test_q_type_errors_are_rejected(family):
     small = family.strategy(**family.small)
-    refute(lambda model: certifies(model, oracle_of(model.problem).errors("q")), small)
+    refute(
+        lambda model: certifies(model, oracle_of(model.problem).errors("q")),
+        small,
+        match="the factors miss the errors",
+    )
 
 
 @each_family(false_neighbour)
@@ -213,6 +217,7 @@ def test_a_far_smaller_zeta_is_rejected(family):
             model, [level.errors().tolist() for level in model.factors], shrink=20
         ),
         family.strategy(**family.small).flatmap(with_any_class),
+        match="the norms are larger",
     )
 
 

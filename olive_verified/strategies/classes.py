@@ -1,7 +1,9 @@
 """Random function classes, in which some functions are valid and others promise too much."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from random import Random
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -10,14 +12,21 @@ from hypothesis.errors import InvalidArgument
 from olive_verified.arrays import Array, zeros
 from olive_verified.functions.table import Table
 from olive_verified.processes.process import Process
-from olive_verified.strategies.rationals import check_bounds, unit_fractions
+from olive_verified.strategies.rationals import check_bounds
 
 Function = list[Array]
 """`f[h][context, action]`."""
 
+MAX_FUNCTIONS = 12
+"""The default. No rank is above the number of functions, so few of them would hide large ranks."""
+
+_Pick = Callable[[Sequence[Any]], Any]
+_VALUES = [Fraction(quarters, 4) for quarters in range(5)]
+_BONUSES = [Fraction(1), Fraction(1, 2), Fraction(1, 8), Fraction(0)]
+
 
 def function_classes(
-    process: Process, *, min_functions: int = 1, max_functions: int = 5
+    process: Process, *, min_functions: int = 1, max_functions: int = MAX_FUNCTIONS
 ) -> st.SearchStrategy[Table]:
     """Classes for an exact `process`: policies' true values, inflated ones, and arbitrary tables.
 
@@ -27,15 +36,28 @@ def function_classes(
     if not isinstance(process, Process) or not process.exact:
         raise InvalidArgument(f"process={process!r} must be a Process in exact arithmetic")
     check_bounds("functions", min_functions, max_functions)
-    honest = _policy_functions(process, inflated=False)
-    any_kind = _policy_functions(process, inflated=True) | _arbitrary_functions(process) | honest
-    others = st.lists(any_kind, min_size=min_functions - 1, max_size=max_functions - 1)
+    return _function_classes(process, min_functions, max_functions)
 
-    def gathered(drawn: tuple[Function, list[Function], int]) -> Table:
-        first, rest, position = drawn
-        return table_of([*rest[:position], first, *rest[position:]])
 
-    return st.tuples(honest, others, st.integers(0, max_functions - 1)).map(gathered)
+@st.composite
+def _function_classes(draw: st.DrawFn, process: Process, least: int, most: int) -> Table:
+    first = draw(_functions(process, _policy_values))
+    kinds = (_inflated_function, _arbitrary_function, _policy_values)
+    any_kind = st.one_of([_functions(process, kind) for kind in kinds])
+    # Left to itself, a list is nearly always short.
+    fewest = draw(st.integers(least, most))
+    others = draw(st.lists(any_kind, min_size=fewest - 1, max_size=most - 1))
+    position = draw(st.integers(0, len(others)))
+    return table_of([*others[:position], first, *others[position:]])
+
+
+@st.composite
+def _functions(
+    draw: st.DrawFn, process: Process, kind: Callable[[Process, _Pick], Function]
+) -> Function:
+    """Drawn entry by entry, which shrinks well, or from a seed, which gives larger ranks."""
+    rng = draw(st.none() | st.integers(0, 2**32).map(Random))
+    return kind(process, rng.choice if rng else lambda options: draw(st.sampled_from(options)))
 
 
 def table_of(functions: list[Function]) -> Table:
@@ -78,22 +100,21 @@ def _favouring(values: list[Fraction], action: int | None, bonus: Fraction) -> l
     return [*before, top, *(min(value, top) for value in values[action + 1 :])]
 
 
-@st.composite
-def _policy_functions(draw: st.DrawFn, process: Process, *, inflated: bool) -> Function:
-    actions = st.sampled_from([None, *range(len(process.actions))])
-    inflated_level = draw(st.integers(0, process.horizon - 1)) if inflated else None
-    bonuses = st.sampled_from([Fraction(1), Fraction(1, 2), Fraction(1, 8), Fraction(0)])
+def _policy_values(process: Process, pick: _Pick, inflated_level: int | None = None) -> Function:
+    actions = [None, *range(len(process.actions))]
     return policy_function(
         process,
-        lambda h, context: draw(actions),
-        lambda h, context: draw(bonuses) if h == inflated_level else Fraction(0),
+        lambda h, context: pick(actions),
+        lambda h, context: pick(_BONUSES) if h == inflated_level else Fraction(0),
     )
 
 
-@st.composite
-def _arbitrary_functions(draw: st.DrawFn, process: Process) -> Function:
-    values = unit_fractions()
+def _inflated_function(process: Process, pick: _Pick) -> Function:
+    return _policy_values(process, pick, pick(range(process.horizon)))
+
+
+def _arbitrary_function(process: Process, pick: _Pick) -> Function:
     return [
-        np.array([[draw(values) for _ in process.actions] for _ in level.contexts], dtype=object)
+        np.array([[pick(_VALUES) for _ in process.actions] for _ in level.contexts], dtype=object)
         for level in process.levels
     ]

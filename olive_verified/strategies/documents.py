@@ -5,7 +5,8 @@ outcome can then be deleted without spoiling the rest, which is what makes it sh
 """
 
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, get_args
 
 from hypothesis import strategies as st
@@ -20,6 +21,7 @@ Document = dict[str, Any]
 _FULL_PAY = 4
 # The first weight is the simplest, and with 0 first most entries would be impossible.
 _WEIGHTS = st.sampled_from([1, 2, 3, 0])
+_POSITIVE_WEIGHTS = st.sampled_from([1, 2, 3])
 
 
 class _Outcome(NamedTuple):
@@ -69,20 +71,35 @@ def process_documents(
     if contexts not in get_args(Contexts):
         raise InvalidArgument(f"contexts={contexts!r} must be one of {get_args(Contexts)}")
 
-    def with_actions(actions: int) -> st.SearchStrategy[Document]:
+    @cache
+    def with_sizes(sizes: tuple[int, int, int, bool]) -> st.SearchStrategy[Document]:
+        actions, most_states, most_contexts, full = sizes
         pays, successors = st.integers(0, _FULL_PAY), st.integers(0, max_states - 1)
         outcomes = st.tuples(_WEIGHTS, pays, successors).map(_Outcome._make)
         laws = st.lists(outcomes, min_size=1, max_size=max_outcomes)
         steps = st.lists(laws, min_size=actions, max_size=actions).map(_fanned_out)
-        view = st.tuples(_WEIGHTS, st.integers(0, max_contexts - 1), st.none() | steps)
-        views = st.lists(view.map(_View._make), max_size=0 if contexts == "states" else 2)
-        states = st.tuples(_WEIGHTS, steps, views).map(_State._make)
-        level = st.lists(states, min_size=min_states, max_size=max_states)
-        levels = st.lists(level, min_size=min_horizon, max_size=max_horizon)
-        return levels.map(partial(_document, actions, contexts, max_contexts))
+        weights = _POSITIVE_WEIGHTS if full else _WEIGHTS
+        view = st.tuples(weights, st.integers(0, most_contexts - 1), st.none() | steps)
+        most_views = 0 if contexts == "states" else min(2, most_contexts)
+        views = st.lists(
+            view.map(_View._make),
+            min_size=full * most_views,
+            max_size=most_views,
+            unique_by=attrgetter("context"),
+        )
+        states = st.tuples(weights, steps, views).map(_State._make)
+        level = st.lists(states, min_size=most_states if full else min_states, max_size=most_states)
+        shortest = max(min_horizon, min(1 + full, max_horizon))
+        levels = st.lists(level, min_size=shortest, max_size=max_horizon)
+        return levels.map(partial(_document, actions, contexts, most_contexts))
 
-    by_actions = {count: with_actions(count) for count in range(min_actions, max_actions + 1)}
-    return st.integers(min_actions, max_actions).flatmap(by_actions.__getitem__)
+    # Ranks are high only with several actions and full levels, which lists seldom are by chance.
+    return st.tuples(
+        st.sampled_from([min_actions, *sorted(3 * [*range(min_actions + 1, max_actions + 1)])]),
+        st.integers(min_states, max_states),
+        st.integers(1, max_contexts),
+        st.sampled_from([False, True, True]),
+    ).flatmap(with_sizes)
 
 
 def _fanned_out(step: _Step) -> _Step:
@@ -104,7 +121,7 @@ def _rows(
             rows.append({f"s{index}": (Fraction(1), state.step)})
             continue
         # Unless it has views of its own, a state shows a context that tells it from the others.
-        views = {view.context: view for view in state.views or [_View(1, index, None)]}.values()
+        views = state.views or [_View(1, index, None)]
         row = {}
         for view, p in zip(views, normalised([view.weight for view in views]), strict=True):
             name, step = f"x{view.context % max_contexts}", view.own_step or state.step

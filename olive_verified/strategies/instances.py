@@ -12,7 +12,13 @@ from olive_verified.formats.problem_file import FORMAT, read_problem
 from olive_verified.formats.problem_writer import dumps
 from olive_verified.problem import Problem
 from olive_verified.processes.process import Process
-from olive_verified.strategies.classes import Function, function_classes, policy_function, table_of
+from olive_verified.strategies.classes import (
+    MAX_FUNCTIONS,
+    Function,
+    function_classes,
+    policy_function,
+    table_of,
+)
 from olive_verified.strategies.documents import Document, process_documents
 from olive_verified.strategies.rationals import check_bounds, unit_fractions
 
@@ -32,7 +38,7 @@ def problems(
     processes: st.SearchStrategy[Process] | None = None,
     *,
     min_functions: int = 1,
-    max_functions: int = 5,
+    max_functions: int = MAX_FUNCTIONS,
 ) -> st.SearchStrategy[Problem]:
     """One of `processes` (by default, any small one) with one of its `function_classes`."""
     if processes is None:

@@ -1,12 +1,13 @@
 """The strategies reach what they promise, shrink to readable cases, and refuse bad options."""
 
 import json
+import re
 from fractions import Fraction
 from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import Phase, find, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
@@ -224,3 +225,38 @@ def test_a_failure_prints_a_file_that_fails_again(tmp_path):
 def test_impossible_requests_are_refused(make, message):
     with pytest.raises(InvalidArgument, match=message):
         make()
+
+
+def rank(problem, type):
+    return max(analyze(problem, type=type).ranks)
+
+
+def most(problem, part):
+    return max(len(getattr(level, part)) for level in problem.process.levels)
+
+
+# Each is true of MDPs, or of the smallest problems.
+SUBTLY_FALSE = {
+    "the Q-type rank is at most S·K": lambda p: (
+        rank(p, "q") <= most(p, "states") * len(p.process.actions)
+    ),
+    "the Q-type rank is at most contexts·K": lambda p: (
+        rank(p, "q") <= most(p, "contexts") * len(p.process.actions)
+    ),
+    "the rank is at most the contexts": lambda p: rank(p, "v") <= most(p, "contexts"),
+    "the rank is at most 2": lambda p: rank(p, "v") <= 2,
+    "the Q-type rank is at most 5": lambda p: rank(p, "q") <= 5,
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("claim", SUBTLY_FALSE)
+def test_a_hundred_default_problems_refute(claim):
+    @seed(0)
+    @settings(max_examples=100, phases=[Phase.generate])
+    @given(problems())
+    def holds(problem):
+        assert SUBTLY_FALSE[claim](problem), claim
+
+    with pytest.raises(AssertionError, match=re.escape(claim)):
+        holds()
