@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from olive_verified import Status, run
-from olive_verified.algorithms import Request, Steps
+from olive_verified.algorithms import BatchRequest, Steps
 
 FLOAT_ROUNDING = Fraction(1, 10**12)
 
@@ -25,7 +25,7 @@ class Loop(NamedTuple):
 
 
 class Batch(NamedTuple):
-    request: Request
+    request: BatchRequest
     steps: list
     """(level, x, a, r, x′, count), with None for x′ on the last level."""
 
@@ -49,7 +49,7 @@ def recorded_run(problem, **options):
     batches = []
 
     def observe(event):
-        if isinstance(event, Request):
+        if isinstance(event, BatchRequest):
             batches.append(Batch(event, []))
         elif isinstance(event, Steps):
             following = event.next_context
