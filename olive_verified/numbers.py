@@ -2,7 +2,7 @@
 
 import math
 import re
-from decimal import Context, Decimal
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any
@@ -126,6 +126,12 @@ def in_arithmetic(data: Any, *, exact: bool) -> Any:
     if isinstance(data, float | Fraction):
         return Fraction(data) if exact else float(data)
     return data
+
+
+def at_most(bound: Fraction) -> str:
+    """An upper bound to 3 digits, rounded up so that it stays one."""
+    digits = Context(prec=3, rounding=ROUND_CEILING).divide(bound.numerator, bound.denominator)
+    return f"{float(digits):g}"
 
 
 def approximately(value: Number) -> str:

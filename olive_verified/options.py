@@ -110,6 +110,18 @@ class EliminationOptions(OliveOptions):
     ] = "sum-of-squares"
 
 
+@dataclass(frozen=True, kw_only=True)
+class SequentialOptions:
+    """The sequential algorithm's."""
+
+    max_episodes: Annotated[
+        Setting, Option(parse_integer, "sequential: stop with the best policy so far.", "COUNT")
+    ] = None
+
+    def __post_init__(self) -> None:
+        parsed(self)
+
+
 class BuiltIn(NamedTuple):
     """An algorithm's class, as `module:Class` in `algorithms`, and the options that it inherits."""
 
@@ -122,6 +134,7 @@ ALGORITHMS = {
     "oliver": BuiltIn("olive:Oliver", OliverOptions),
     "guess-m": BuiltIn("guess_m:GuessM", ScheduleOptions),
     "elimination": BuiltIn("elimination:OptimisticElimination", EliminationOptions),
+    "sequential": BuiltIn("sequential:Sequential", SequentialOptions),
 }
 
 
@@ -133,7 +146,7 @@ class RunOptions:
         Any,
         Option(
             tuple(ALGORITHMS),
-            "Algorithm 1, 3 or 2 of the paper, or that of the slides.",
+            "Algorithm 1, 3 or 2 of the paper, that of the slides, or ours for real episodes.",
             or_object=True,
         ),
     ] = "olive"
@@ -161,7 +174,7 @@ class RunOptions:
         NumberLike, Option(non_negative, "tabular: the solver's seconds in one run.", "S")
     ] = 300
     max_hours: Annotated[
-        NumberLike, Option(non_negative, "Refuse real episodes that could take longer.", "X")
+        NumberLike, Option(non_negative, "Refuse or stop a run that would take longer.", "X")
     ] = 24
 
 

@@ -22,6 +22,9 @@ class Status(StrEnum):
     NO_FUNCTION_LEFT = "no-function-left"
     ROUND_LIMIT = "round-limit"
     INTERRUPTED = "interrupted"
+    EPISODE_LIMIT = "episode-limit"
+    TIME_LIMIT = "time-limit"
+    INCONSISTENT = "inconsistent"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,22 @@ class BatchRequest:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """The best policy so far, which is the answer if the run is stopped now."""
+
+    policy: Candidate
+    floor: float
+    """A lower bound on its value."""
+    ceiling: float
+    """An upper bound on the value of the best valid function."""
+
+    @property
+    def loss_bound(self) -> Fraction:
+        """Their distance, given that no policy is worth more than 1."""
+        return Fraction(max(min(self.ceiling, 1) - self.floor, 0))
+
+
+@dataclass(frozen=True)
 class Round:
     """One pass through the loop."""
 
@@ -64,6 +83,8 @@ class Round:
     """Those collected since the round before."""
     policy_value: Number | None = field(default=None, compare=False)
     """The true value of π_t, computed from the model. A black box has none."""
+    loss_bound: Fraction | None = field(default=None, compare=False)
+    """That of the `Standing` after the round, if the algorithm keeps one."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +112,7 @@ class Outcome:
     """A bound that the run itself established. It replaces the plan's."""
 
 
-Event = Plan | BatchRequest | Steps | Elimination | Round | Outcome
+Event = Plan | BatchRequest | Steps | Elimination | Standing | Round | Outcome
 Observer = Callable[[Event], object]
 
 
@@ -108,6 +129,7 @@ class Record:
         self.rounds: list[Round] = []
         self.guesses: list[Guess] = []
         self.caveats: list[str] = []
+        self.standing: Standing | None = None
         self._observers, self._episodes, self._value = tuple(observers), episodes, value
         self._spent = 0
 
@@ -136,6 +158,12 @@ class Record:
             warn(text)
             self.caveats.append(text)
 
+    def stand(self, standing: Standing) -> Standing:
+        """Note what the run would answer if it were stopped now."""
+        self.standing = standing
+        self.notify(standing)
+        return standing
+
     def add(
         self,
         f: Candidate,
@@ -146,7 +174,8 @@ class Record:
         """Note a finished round that followed `f`."""
         own = () if errors is None else tuple(np.asarray(errors).tolist())
         before, self._spent = self._spent, self._episodes()
-        step = Round(f.label, own, level, survivors, self._spent - before, self._value(f))
+        loss = self.standing.loss_bound if self.standing else None
+        step = Round(f.label, own, level, survivors, self._spent - before, self._value(f), loss)
         self.rounds.append(step)
         self.notify(step)
 
@@ -160,6 +189,12 @@ class Record:
     ) -> Outcome:
         """The end of the run, with one of the values of `Status`."""
         return Outcome(Status(status), policy, tuple(self.rounds), explanation, loss_bound)
+
+    def so_far(self, status: str, explanation: str = "") -> Outcome:
+        """The end of the run, with the policy and the loss bound of its `Standing`, if any."""
+        if (best := self.standing) is None:
+            return self.outcome(status, explanation=explanation)
+        return Outcome(Status(status), best.policy, (*self.rounds,), explanation, best.loss_bound)
 
 
 def void_guarantee(reasons: Mapping[str, str]) -> str:

@@ -53,11 +53,16 @@ def mean_residuals(steps: Steps, value: Array, next_value: Array | None) -> Arra
     return np.asarray(residuals(steps, value, next_value) @ steps.weight)
 
 
-def self_error(f: Candidate, steps: Steps) -> Number:
-    """What `steps`, which followed π_f, add to Ẽ(f, π_f, h)."""
+def own_residuals(f: Candidate, steps: Steps) -> Array:
+    """f's residual at each of `steps`, which followed π_f."""
     h = steps.level
     next_value = None if steps.next_context is None else f.value(h + 1, steps.next_context)
-    return scalar(mean_residuals(steps, f.value(h, steps.context), next_value))
+    return residuals(steps, f.value(h, steps.context), next_value)
+
+
+def self_error(f: Candidate, steps: Steps) -> Number:
+    """What `steps`, which followed π_f, add to Ẽ(f, π_f, h)."""
+    return scalar(np.asarray(own_residuals(f, steps) @ steps.weight))
 
 
 def estimated_self_errors(f: Candidate, batch: Batch) -> Array:

@@ -1,4 +1,4 @@
-"""Observers of real episodes, which take time. The clock never changes the data."""
+"""Observers of runs that take time. The clock never changes the data."""
 
 import sys
 import time
@@ -8,10 +8,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from olive_verified.algorithms.interface import Task
-from olive_verified.algorithms.record import BatchRequest, Event, Plan
+from olive_verified.algorithms.record import BatchRequest, Event, Plan, Standing
 from olive_verified.errors import OverBudgetError
 from olive_verified.functions.estimators import estimated_self_errors
-from olive_verified.numbers import approximately
+from olive_verified.numbers import approximately, at_most
 from olive_verified.sampling.batch import Source, Steps
 
 LONG = 10
@@ -22,10 +22,11 @@ _ENOUGH, _TOO_MUCH = 0.1, 2
 
 
 class Progress:
-    """Reports on stderr how far the batches have come."""
+    """Reports on stderr the loss bound, or else how far the batches of `real` episodes are."""
 
-    def __init__(self, *, on: bool) -> None:
-        self._on = on
+    def __init__(self, *, on: bool, real: bool = True) -> None:
+        self._on, self.real = on, real
+        self._standing: Standing | None = None
         self._doing = ""
         self._episodes = self._before = 0
         self._started = self._reported = time.monotonic()
@@ -39,16 +40,21 @@ class Progress:
             self._doing = "evaluating" if level is None else f"learning at level {level}"
             if event.policy is None:
                 self._doing = "predicting values"
-        elif isinstance(event, Steps):
+        elif isinstance(event, Standing):
+            self._standing = event
+        elif isinstance(event, Steps) and (self.real or self._standing):
             if event.level == 0:
                 self._episodes += int(event.count.sum())
             if (now := time.monotonic()) - self._reported >= LONG:
                 self._reported = now
-                self.say(
-                    f"{self._doing}: {self._episodes - self._before:,} of {event.episodes:,} "
-                    f"episodes; {self._episodes:,} in all, after "
-                    f"{duration(Fraction(now - self._started))}"
-                )
+                elapsed = duration(Fraction(now - self._started))
+                self.say(f"{self._doing}: {self._reached(event.episodes)}, after {elapsed}")
+
+    def _reached(self, batch: int) -> str:
+        done = self._episodes
+        if self._standing is None:
+            return f"{done - self._before:,} of {batch:,} episodes; {done:,} in all"
+        return f"the loss is at most {at_most(self._standing.loss_bound)} on {done:,} episodes"
 
     def say(self, text: str) -> None:
         """Print one line, unless progress is turned off."""
@@ -58,7 +64,7 @@ class Progress:
 
 
 class Budget:
-    """Refuses a plan that could take too long. A run with no plan is stopped when time is up."""
+    """Refuses real episodes planned to take too long. A run with no plan stops when time is up."""
 
     def __init__(
         self,
@@ -76,14 +82,16 @@ class Budget:
     def __call__(self, event: Event) -> None:
         """See `Observer`."""
         if isinstance(event, Plan):
-            self._admit(event)
+            self._planned = True
+            if self._progress.real:
+                self._admit(event)
         unplanned = isinstance(event, Steps) and not self._planned
         if unplanned and time.monotonic() - self._started > self._max_seconds:
             cause = f"its {duration(self._max_seconds)} are over"
             raise OverBudgetError("the budget", cause, "Raise `max_hours=`.")
 
     def _admit(self, plan: Plan) -> None:
-        schedule, self._planned = plan.schedule, True
+        schedule = plan.schedule
         episodes = replace(schedule, learning_rounds=plan.max_rounds - 1).max_episodes
         if self._source.episodes:  # An earlier loop of this run is the best trial.
             pace = Fraction(time.monotonic() - self._started) / self._source.episodes

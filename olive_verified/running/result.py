@@ -27,7 +27,7 @@ class Run:
     """GuessM's calls. `rounds` holds those of all calls; `sizes` and `schedule` are the last's."""
     algorithm: str = field(repr=False)
     loss_bound: Fraction | None = field(repr=False)
-    """How far below the best (θ-)valid function the theorem lets the policy be, if there is one."""
+    """How far below the best (θ-)valid function the policy can be, with probability 1 - δ."""
     guarantee_voided_by: tuple[str, ...] = field(repr=False)
     """The overrides that no proof covers, and "epsilon" if floating point cannot resolve it."""
     function_class: str | None = field(repr=False)

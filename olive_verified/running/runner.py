@@ -71,9 +71,8 @@ def run(
         watchers.append(Recorder(transcript, world, algorithm, task))
     if sampler == "counts":
         watchers.append(_check_counts)
-    if sampler == "episodes":
-        reporter = Progress(on=progress)
-        watchers += [Budget(task, source, new_source, settings["max_hours"], reporter), reporter]
+    reporter = Progress(on=progress, real=sampler == "episodes")
+    watchers += [Budget(task, source, new_source, settings["max_hours"], reporter), reporter]
     record = Record([*watchers, *_callables(observers)], lambda: source.episodes, world.value)
 
     outcome = _learn(algorithm, task, _ObservedSource(source, record), record, sampler)
@@ -156,19 +155,20 @@ def _check_counts(event: Event) -> None:
 def _learn(
     algorithm: Algorithm, task: Task, source: Source, record: Record, sampler: str
 ) -> Outcome:
-    """The algorithm's outcome. Rounds that took real episodes are never lost."""
+    """The algorithm's outcome. Neither real episodes' rounds nor a best policy is ever lost."""
     try:
         outcome = algorithm.learn(task, source, record)
     except KeyboardInterrupt:
-        if sampler != "episodes":
+        if sampler != "episodes" and not record.standing:
             raise
         reason = "The run was interrupted. These are the rounds that it had finished."
-        return record.outcome(Status.INTERRUPTED, explanation=reason)
+        return record.so_far(Status.INTERRUPTED, reason)
     except OverBudgetError as error:
-        if not record.rounds:
+        if not record.rounds and not record.standing:
             raise
-        stopped = "The next guess was refused" if record.guesses else "The run was stopped"
-        return record.outcome(Status.ROUND_LIMIT, explanation=f"{stopped} for {error}")
+        if record.guesses:
+            return record.so_far(Status.ROUND_LIMIT, f"The next guess was refused for {error}")
+        return record.so_far(Status.TIME_LIMIT, f"The run was stopped for {error}")
     if not isinstance(outcome, Outcome):
         cause = f"its `learn` returned {short_repr(outcome)}"
         raise InputError(algorithm.name, cause, "Return record.outcome(status, policy).")

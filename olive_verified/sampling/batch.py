@@ -1,7 +1,7 @@
 """What the algorithm may know of the world: batches of episodes, and a source of them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Protocol
@@ -28,11 +28,22 @@ class Steps:
     episodes: int
     """The size of the whole batch. For expectations it is 1, and counts are probabilities."""
 
-    def piece(self, part: slice) -> "Steps":
+    def piece(self, part: slice | Indices) -> "Steps":
         """Some of the steps, with the weights that they had."""
         following = None if self.next_context is None else self.next_context[part]
         columns = self.context[part], self.action[part], self.reward[part]
         return Steps(self.level, *columns, following, self.count[part], self.episodes)
+
+    def merged(self) -> "Steps":
+        """With equal steps counted together, if contexts are integers. Estimates then cost less."""
+        if self.context.ndim > 1 or self.context.dtype.kind not in "iu" or not len(self.count):
+            return self
+        following = [] if self.next_context is None else [self.next_context]
+        keys = [self.context, self.action, self.reward, *following]
+        order = np.lexsort(keys)
+        differs = np.logical_or.reduce([np.diff(key[order]) != 0 for key in keys])
+        firsts = np.flatnonzero(np.append(True, differs))
+        return replace(self.piece(order[firsts]), count=np.add.reduceat(self.count[order], firsts))
 
     @cached_property
     def weight(self) -> Array:

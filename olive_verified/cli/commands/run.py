@@ -20,6 +20,7 @@ from olive_verified.cli.output import (
     with_flag_names,
 )
 from olive_verified.errors import InputError
+from olive_verified.numbers import at_most
 from olive_verified.options import ALGORITHMS, DEFAULTS, RUN_OPTIONS, Option
 
 if TYPE_CHECKING:
@@ -91,10 +92,13 @@ def _summary(result: "Run") -> str:
     cost = f"{len(result.rounds)} round(s) and {pretty(result.episodes)} episodes"
     if result.policy is None:
         return f"{result.status} after {cost}. {result.explanation}"
-    if result.policy_value is None:
-        return f"returned {_name(result)} after {cost}."
-    value = in_both_units(result.policy_value, result.units)
-    return f"returned {_name(result)}, worth {value}, after {cost}."
+    what = "returned" if result.status == "returned" else f"{result.status} and, as its best,"
+    value, worth, loss = result.policy_value, "", ""
+    if value is not None:
+        worth = f", worth {in_both_units(value, result.units)},"
+    if result.schedule is None and result.loss_bound is not None:
+        loss = f" It loses at most {at_most(result.loss_bound)} against the best valid function."
+    return f"{what} {_name(result)}{worth} after {cost}.{loss}"
 
 
 def _name(result: "Run") -> str:
@@ -120,15 +124,17 @@ def _describe_schedule(result: "Run") -> None:
 
 def _describe(result: "Run") -> None:
     _describe_schedule(result)
-    table(
-        ["round", "function", "sum of self-errors", "learns at level", "survivors"],
-        [
-            (t, str(step.function), sum(step.self_errors), step.level, step.survivors)
-            for t, step in enumerate(result.rounds, 1)
-        ],
-    )
+    headings = ["round", "function", "sum of self-errors", "learns at level", "survivors"]
+    rows: list[list[object]] = []
+    for t, step in enumerate(result.rounds, 1):
+        bound = [] if step.loss_bound is None else [step.episodes, at_most(step.loss_bound)]
+        rows.append([t, str(step.function), sum(step.self_errors), step.level, step.survivors])
+        rows[-1] += bound
+    bounded = any(step.loss_bound is not None for step in result.rounds)
+    table(headings + ["episodes", "loss bound"] * bounded, rows)
     for guess in result.guesses:
         say(f"Guess M = {guess.sizes.rank}: {guess.status} in round {guess.rounds}")
-    say(f"\n{result.algorithm} {'' if result.policy else 'ended with '}{_summary(result)}")
+    verb = "" if result.status == "returned" else "ended with "
+    say(f"\n{result.algorithm} {verb}{_summary(result)}")
     if result.policy:
         say(result.explanation)
