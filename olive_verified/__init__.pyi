@@ -11,6 +11,7 @@ from .errors import OliveWarning as OliveWarning
 from .errors import UndecidedError as UndecidedError
 from .formats.loading import load as load
 from .formats.mdptoolbox import from_mdptoolbox as from_mdptoolbox
+from .formats.policy_file import load_policy as load_policy
 from .formats.problem_writer import save as save
 from .functions import Product as Product
 from .functions import Table as Table

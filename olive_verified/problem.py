@@ -8,10 +8,13 @@ from typing import Any
 
 from olive_verified.arrays import NEGLIGIBLE, scalar
 from olive_verified.errors import InputError, warn
+from olive_verified.functions.callables import Callables, given_one_by_one, tabulated
 from olive_verified.functions.optimal import check_class_size, optimal_value, reweighted_class
+from olive_verified.functions.pairs import PairTable
+from olive_verified.functions.product import Product
 from olive_verified.functions.table import Table, warn_if_axes_may_be_swapped
 from olive_verified.numbers import Number, NumberLike
-from olive_verified.processes.process import Policy, Process
+from olive_verified.processes.process import Process
 from olive_verified.processes.rewards import bounded, check_rewards
 from olive_verified.processes.units import MappedValue, Units, ordinary_spread
 
@@ -21,8 +24,9 @@ _PENALTY_ADVICE = "shrink the outliers. In an MDP, a reward of -inf forbids an a
 class Problem:
     """What OLIVE is run on.
 
-    `functions` is a `Table`, or values indexed [function][level][context][action]. The process
-    decides the arithmetic: floating point, or exact rationals.
+    `functions` is a `Table`, a `Product`, a list of callables, or values indexed
+    [function][level][context][action]. The process decides the arithmetic:
+    floating point, or exact rationals.
     """
 
     def __init__(
@@ -34,12 +38,7 @@ class Problem:
         """How to read a value in the units of the source."""
         self.source: Process | None = None
         """The process with its rewards in those units, if they were mapped from it."""
-        self.functions: Table | None = None
-        if functions is not None:
-            if not isinstance(functions, Table):
-                functions = Table.of(functions, exact=process.exact)
-                warn_if_axes_may_be_swapped(functions.q, "[function, level]")
-            self.functions = _fitted(functions, process).converted(exact=process.exact)
+        self.functions = None if functions is None else _as_table(functions, process)
 
     @classmethod
     def rescaled(cls, process: Process, functions: Any = None) -> "Problem":
@@ -83,7 +82,7 @@ class Problem:
         """
         return self._valued(optimal_value)
 
-    def policy_value(self, policy: Policy) -> Number:
+    def policy_value(self, policy: Any) -> Number:
         """V^π of one policy, as a number that `units.original` reads rightly at any scale."""
         value = self._valued(lambda process: scalar(process.policy_value(policy)))
         assert value is not None
@@ -131,9 +130,13 @@ class Problem:
 
     def with_functions(self, count: NumberLike, *, seed: int = 0) -> "Problem":
         """The same process, with Q* and the optimal Q functions of `count - 1` wrong models."""
-        problem = copy.copy(self)
         source = self.source if self.is_squeezed else None
-        problem.functions = reweighted_class(self.process, count, seed, source)
+        return self.with_class(reweighted_class(self.process, count, seed, source))
+
+    def with_class(self, functions: Any) -> "Problem":
+        """The same process and units, with other functions."""
+        problem = copy.copy(self)
+        problem.functions = _as_table(functions, self.process)
         return problem
 
 
@@ -148,6 +151,19 @@ def check_problem(given: object) -> None:
     else:
         hint = "Make one from a finite model, with `load` or `Problem`."
     raise InputError("problem", f"it is of type {type(given).__name__}, not a Problem", hint)
+
+
+def _as_table(functions: Any, process: Process) -> Table:
+    contexts = [len(level.contexts) for level in process.levels]
+    shape, exact = (contexts, len(process.actions)), process.exact
+    if isinstance(functions, Product | PairTable):
+        return PairTable(getattr(functions, "product", functions), *shape, exact=exact)
+    if not isinstance(functions, Table):
+        if isinstance(functions := given_one_by_one(functions), Callables):
+            return tabulated(functions, *shape, exact=exact)
+        functions = Table.of(functions, exact=exact)
+        warn_if_axes_may_be_swapped(functions.q, "[function, level]")
+    return _fitted(functions, process).converted(exact=exact)
 
 
 def _fitted(table: Table, process: Process) -> Table:

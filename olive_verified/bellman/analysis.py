@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 from operator import or_
+from typing import Any
 
 import numpy as np
 
@@ -58,6 +59,7 @@ class _Levels:
 def analyze(
     problem: Problem,
     *,
+    functions: Any = None,
     type: ErrorType = "v",
     epsilon: NumberLike = 0.1,
     delta: NumberLike = 0.05,
@@ -69,10 +71,11 @@ def analyze(
 ) -> Analysis:
     """Values, validity, ranks and Theorem 1's cost. The other options each ask for more.
 
-    No N x N matrix is formed unless `matrices` asks for them.
+    `functions` replace the problem's own. No N x N matrix is formed without `matrices`.
     """
     check_problem(problem)
     checked_type(type)
+    problem = problem if functions is None else problem.with_class(functions)
     process, table = problem.process, problem.table
     count = len(table)
     if matrices and process.horizon * count**2 > MAX_MATRIX_ENTRIES:

@@ -144,6 +144,32 @@ class Node:
         raise self._mismatch("a name")
 
 
+def check_format(root: Node, wanted: str) -> None:
+    """A newer file is named as such before any of its new keys is called unknown."""
+    node = root.members().get("format")
+    if node is None:
+        raise root.error("the key 'format' is missing", f'Add "format": "{wanted}".')
+    written = node.name().strip()
+    if re.fullmatch(re.escape(wanted.removesuffix("1")) + "([2-9]|[1-9][0-9]+)", written):
+        raise node.error(
+            f"the version {short_repr(written)} is newer than {wanted}", "Upgrade olive-verified."
+        )
+    if written != wanted:
+        raise node.error(
+            f"unknown format {short_repr(written)}", f'This needs a file of "{wanted}".'
+        )
+
+
+def distinct_names(nodes: Iterable[Node], kind: str) -> list[str]:
+    """The names at `nodes`, none of which may repeat."""
+    names: dict[str, None] = {}
+    for node in nodes:
+        if (name := node.name()) in names:
+            raise node.error(f"duplicate {kind} name {short_repr(name)}", "Rename one of the two.")
+        names[name] = None
+    return list(names)
+
+
 class _Placed(Node):
     """A value that stands in no JSON document, with its place as the key."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from olive_verified.arrays import Array, slack, zeros
 from olive_verified.errors import short_repr, suggestion
-from olive_verified.formats.document import Node, Numbers
+from olive_verified.formats.document import Node, Numbers, check_format, distinct_names
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number, approximately
 from olive_verified.problem import Problem
@@ -23,7 +23,7 @@ FORBIDDEN = "forbidden"
 def read_problem(document: object, *, exact: bool) -> Problem:
     """The problem that a parsed file, or the same as Python data, describes."""
     root = Node(document)
-    _check_version(root)
+    check_format(root, FORMAT)
     keys = root.keyed(
         "key",
         ("format", "actions", "start", "levels"),
@@ -34,20 +34,6 @@ def read_problem(document: object, *, exact: bool) -> Problem:
     functions = keys["functions"].items() if "functions" in keys else []
     table = _table(functions, process, numbers) if functions else None
     return Problem(process, table, units=_units(keys, numbers))
-
-
-def _check_version(root: Node) -> None:
-    # A newer file is named as such before any of its new keys is called unknown.
-    node = root.members().get("format")
-    if node is None:
-        raise root.error("the key 'format' is missing", f'Add "format": "{FORMAT}".')
-    written = node.name().strip()
-    if re.fullmatch(r"olive\.problem/([2-9]|[1-9][0-9]+)", written):
-        raise node.error(
-            f"the version {short_repr(written)} is newer than {FORMAT}", "Upgrade olive-verified."
-        )
-    if written != FORMAT:
-        raise node.error(f"unknown format {short_repr(written)}", f'Write "{FORMAT}".')
 
 
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
@@ -61,17 +47,8 @@ def _numbering(names: Sequence[str] | set[str] | dict[str, Node]) -> dict[str, i
     return {name: index for index, name in enumerate(sorted(names, key=natural_order))}
 
 
-def _distinct_names(nodes: Sequence[Node], kind: str) -> list[str]:
-    names: dict[str, None] = {}
-    for node in nodes:
-        if (name := node.name()) in names:
-            raise node.error(f"duplicate {kind} name {short_repr(name)}", "Rename one of the two.")
-        names[name] = None
-    return list(names)
-
-
 def _process(keys: dict[str, Node], numbers: Numbers) -> Process:
-    actions = dict.fromkeys(_distinct_names(keys["actions"].items(), "action"))
+    actions = dict.fromkeys(distinct_names(keys["actions"].items(), "action"))
     if not actions:
         raise keys["actions"].error("there are none", "List at least one action.")
     nodes = keys["levels"].items()
@@ -191,7 +168,7 @@ def _columns(rows: Sequence[tuple[object, ...]], *dtypes: type | np.dtype) -> li
 
 def _function_names(nodes: Sequence[Node | None]) -> list[str]:
     """A function without a name is called by its index, primed if another has taken that."""
-    taken = set(_distinct_names([node for node in nodes if node is not None], "function"))
+    taken = set(distinct_names([node for node in nodes if node is not None], "function"))
     names = []
     for index, node in enumerate(nodes):
         name = f"f{index}" if node is None else node.name()

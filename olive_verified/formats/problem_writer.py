@@ -12,14 +12,21 @@ from olive_verified.arrays import Array, scalar
 from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.files import MAX_TEXT_BYTES, write_atomically
 from olive_verified.formats.loading import kind_of
+from olive_verified.formats.policy_file import policy_text
 from olive_verified.formats.problem_file import FORBIDDEN, FORMAT
 from olive_verified.numbers import MAX_DIGITS
+from olive_verified.policy import Policy
 from olive_verified.problem import Problem, check_problem
 from olive_verified.processes.level import Level
 
 
-def save(problem: Problem, path: str | os.PathLike[str]) -> None:
-    """Write `problem` as a problem file, whole or not at all, if `load` could read it back."""
+def save(problem: Problem | Policy, path: str | os.PathLike[str]) -> None:
+    """Write a problem or a policy, whole or not at all, if it could be read back."""
+    if isinstance(problem, Policy):
+        write_atomically(path, policy_text(problem))
+        return
+    if hasattr(problem, "policy"):
+        raise InputError("problem", "a run cannot be saved", "Give its `policy`, if it has one.")
     check_problem(problem)
     check_destination(path)
     if problem.is_squeezed:

@@ -1,6 +1,6 @@
 """A class of Q functions given as code, for contexts that cannot be listed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,21 @@ class Callables:
 
     def __repr__(self) -> str:
         return f"<Callables: {len(self):,} functions>"
+
+
+def given_one_by_one(functions: Any) -> Any:
+    """A user's Q functions as `Callables` if they are code, and otherwise as listed values."""
+    if isinstance(functions, str | Mapping) or hasattr(functions, "version_space"):
+        raise InputError(
+            "functions",
+            f"they are given as a {type(functions).__name__}",
+            "Give a list of callables, a Table or a Product.",
+        )
+    if isinstance(functions, Iterator | ValuesView):
+        functions = list(functions)
+    if callable(functions) or (isinstance(functions, Sequence) and any(map(callable, functions))):
+        return Callables(functions)
+    return functions
 
 
 def tabulated(functions: Callables, contexts: Sequence[int], actions: int, *, exact: bool) -> Table:

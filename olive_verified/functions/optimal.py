@@ -1,10 +1,21 @@
 """Optimal Q functions: of the true model, and of randomly reweighted ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from olive_verified.arrays import TIE, Array, blocks, is_exact, scalar, zeros
+from olive_verified.arrays import (
+    TIE,
+    Array,
+    Indices,
+    blocks,
+    is_exact,
+    picked,
+    scalar,
+    slack,
+    zeros,
+)
 from olive_verified.errors import InputError, warn
 from olive_verified.functions.table import Table, greedy
 from olive_verified.numbers import Number, NumberLike, parse_integer
@@ -21,6 +32,14 @@ _HEAVIEST = 32
 
 _PAIRED_ACTIONS = 16
 """Up to so many actions, comparing all pairs is quicker than sorting."""
+
+
+class _Models(NamedTuple):
+    """One level of several models, indexed [model, outcome]."""
+
+    probability: Array
+    outcome: Indices | None = None
+    """Whose reward and next state each outcome has, if not its own."""
 
 
 def optimal_q(process: Process) -> list[Array]:
@@ -59,37 +78,52 @@ def reweighted_class(
     """`optimal_q` of the true model and of `count - 1` randomly reweighted ones, shuffled.
 
     Each outcome's probability is multiplied by a random whole number, so a seed gives the same
-    models in both arithmetics, and no path becomes possible that was not. A `source`, the same
-    process with unmapped rewards, decides the greedy actions.
+    models in both arithmetics, and no path becomes possible that was not. If that changes no value,
+    the wrong models mix outcomes up instead. A `source`, the same process with unmapped rewards,
+    decides the greedy actions.
     """
     size = parse_integer(count, "functions")
     shapes = [(size, len(level.contexts), level.actions) for level in process.levels]
     check_class_size(size, sum(x * a for _, x, a in shapes), exact=process.exact)
-    if size > 1 and all(len(level.reward) == len(level.outcomes) for level in process.levels):
-        warn("no step has a random outcome to reweight, so every generated function is the same")
-
     # The key keeps this stream apart from that of a run with the same seed.
     seeds = np.random.SeedSequence(parse_integer(seed, "seed", least=0), spawn_key=[1])
-    rng = np.random.default_rng(seeds)
-    true_model = int(rng.integers(size))
     q = [np.empty(shape, dtype=process.start.dtype) for shape in shapes]
-    # Levels with equally many outcomes share their weights: a stationary model stays stationary.
+    for wrong_model in (_reweighted, _rewired):
+        _fill(q, wrong_model, np.random.default_rng(seeds), process, source)
+        if size == 1 or any(_differ(level) for level in q):
+            return Table(q)
+    warn("every model of this process has the same values, so the generated functions are equal")
+    return Table(q)
+
+
+def _differ(q: Array) -> bool:
+    return any((abs(q[block] - q[0]) > slack(q)).any() for block in blocks(len(q), q[0].size))
+
+
+def _fill(
+    q: list[Array],
+    wrong_model: Callable[[Level, Array], _Models],
+    rng: np.random.Generator,
+    process: Process,
+    source: Process | None,
+) -> None:
+    """A function's model comes from a whole number for each outcome. All 1s give the true one."""
+    size = len(q[0])
+    true_model = int(rng.integers(size))
+    # Levels with equally many outcomes share their numbers: a stationary model stays stationary.
     widths = sorted({len(level.reward) for level in process.levels})
     for block in blocks(size, sum(widths)):
-        weights = rng.integers(1, _HEAVIEST + 1, size=(block.stop - block.start, sum(widths)))
+        draws = rng.integers(1, _HEAVIEST + 1, size=(block.stop - block.start, sum(widths)))
         if block.start <= true_model < block.stop:
-            weights[true_model - block.start] = 1
-        by_width = dict(zip(widths, np.split(weights, np.cumsum(widths)[:-1], axis=1), strict=True))
-        reweighted = {
-            level: _reweighted(level, by_width[len(level.reward)]) for level in set(process.levels)
-        }
-        models = [reweighted[level] for level in process.levels]
+            draws[true_model - block.start] = 1
+        by_width = dict(zip(widths, np.split(draws, np.cumsum(widths)[:-1], axis=1), strict=True))
+        wrong = {x: wrong_model(x, by_width[len(x.reward)]) for x in set(process.levels)}
+        models = [wrong[level] for level in process.levels]
         parts = map(_clipped, _backward_induction(process, models)[0])
         if source is not None:
             parts = map(_acting_as, parts, _backward_induction(source, models)[0])
         for whole_level, part in zip(q, parts, strict=True):
             whole_level[block] = part
-    return Table(q)
 
 
 def _acting_as(q: Array, other: Array) -> Array:
@@ -106,19 +140,23 @@ def _clipped(q: Array) -> Array:
     return clipped
 
 
-def _reweighted(level: Level, weights: Array) -> Array:
+def _reweighted(level: Level, weights: Array) -> _Models:
     mass = weights * level.outcomes.probability
-    probability: Array = mass / level.outcomes.total(mass)[:, level.outcomes.owner]
-    return probability
+    return _Models(mass / level.outcomes.total(mass)[:, level.outcomes.owner])
+
+
+def _rewired(level: Level, draws: Array) -> _Models:
+    """A quarter of the outcomes are taken for one of the next few, in a circle."""
+    count = len(level.reward)
+    onward = np.maximum(0, draws - 3 * _HEAVIEST // 4)
+    probability = np.broadcast_to(level.outcomes.probability, draws.shape)
+    return _Models(probability, (np.arange(count) + onward) % count)
 
 
 def _backward_induction(
-    process: Process, models: Sequence[Array] | None, *, tied: bool = True
+    process: Process, models: Sequence[_Models] | None, *, tied: bool = True
 ) -> tuple[list[Array], Array]:
-    """Q by level, and its greedy policy's value from each first state.
-
-    `models[h][model, outcome]` replaces the outcomes' probabilities.
-    """
+    """Q by level, and its greedy policy's value from each first state, in each of `models`."""
     values = process.terminal_values()
     q = []
     for h, belief in reversed(list(enumerate(_beliefs(process, models)))):
@@ -127,7 +165,9 @@ def _backward_induction(
             law_values = level.backup(values)
         else:
             returns = level.reward + values.take(level.next_state, axis=-1)
-            law_values = level.outcomes.total(models[h] * returns)
+            if (outcome := models[h].outcome) is not None:
+                returns = picked(np.broadcast_to(returns, outcome.shape), outcome)
+            law_values = level.outcomes.total(models[h].probability * returns)
         by_view = law_values.take(level.law, axis=-1)
         if belief is not None:
             by_view = by_view * belief[..., None]
@@ -137,7 +177,7 @@ def _backward_induction(
     return q[::-1], values
 
 
-def _beliefs(process: Process, models: Sequence[Array] | None) -> list[Array | None]:
+def _beliefs(process: Process, models: Sequence[_Models] | None) -> list[Array | None]:
     """Pr[view | its context] under uniform actions, or None where it is always 1."""
     if all(level.reveals_state for level in process.levels):
         return [None] * process.horizon
@@ -150,7 +190,7 @@ def _beliefs(process: Process, models: Sequence[Array] | None) -> list[Array | N
         weight = np.where(reached, views, level.emission.probability)
         beliefs.append(weight / level.by_context(weight).take(level.context, axis=-1))
         choices = np.repeat(views[..., None] / level.actions, level.actions, axis=-1)
-        mass = level.advance(choices, None if models is None else models[h])
+        mass = level.advance(choices, None if models is None else models[h].probability)
     return beliefs
 
 

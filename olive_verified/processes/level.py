@@ -199,14 +199,13 @@ class Level:
         """Views to contexts: the sum over the views that show each context."""
         return EdgeMap.summing(self.context, len(self.contexts))
 
-    def allowed(self, policy: Indices) -> Indices:
-        """`policy[..., context]`, with each forbidden action replaced by the one it stands for."""
+    def allowed(self, actions: Indices, contexts: Indices) -> Indices:
+        """`actions` at `contexts`, with each forbidden one replaced by the one it stands for."""
         if self.forbidden is None:
-            return policy
+            return actions
         by_context = np.zeros((len(self.contexts), self.actions), dtype=bool)
         by_context[self.context] = self.forbidden[self.row]
-        barred = by_context[np.arange(len(self.contexts)), policy]
-        return np.where(barred, by_context.argmin(axis=1), policy)
+        return np.where(by_context[contexts, actions], by_context.argmin(axis=1)[contexts], actions)
 
     def view_mass(self, mass: Array) -> Array:
         """Pr[view], from Pr[hidden state]."""

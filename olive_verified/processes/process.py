@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from olive_verified.processes.level import Level
 
 MAX_HORIZON = 10_000
 
-Policy = Sequence[Indices]
+PolicyTable = Sequence[Indices]
 """`policy[h][..., context]` is the action. Leading axes hold several policies at once."""
 
 
@@ -68,25 +69,33 @@ class Process:
         start = numeric(self.start, "start", exact=exact)
         return replace(self, start=start, levels=tuple(levels[level] for level in self.levels))
 
-    def allowed(self, policy: Policy) -> tuple[Indices, ...]:
-        """The policy that acts as `policy` does, and takes no forbidden action."""
-        return tuple(map(Level.allowed, self.levels, policy))
+    def tabulated(self, policy: Any) -> PolicyTable:
+        """The actions of `policy`, which is such a table already or has `act(level, contexts)`."""
+        if not hasattr(policy, "act"):
+            return cast(PolicyTable, policy)
+        counts = [len(level.contexts) for level in self.levels]
+        own = getattr(policy, "contexts", None)
+        if isinstance(own, list) and list(map(len, own)) != counts:
+            raise InputError("policy", "its levels or contexts are not those of this process")
+        first = getattr(policy, "first_context", 0)
+        return [policy.act(h, first + np.arange(count)) for h, count in enumerate(counts)]
 
     def terminal_values(self) -> Array:
         """The value, 0, of whatever follows the last level."""
         return zeros(self.levels[-1].next_states, exact=self.exact)
 
-    def roll_in(self, policy: Policy) -> Iterator[Array]:
+    def roll_in(self, policy: PolicyTable | Any) -> Iterator[Array]:
         """For each level, the distribution of its hidden state when `policy` acts before it."""
+        policy = self.tabulated(policy)
         mass = np.broadcast_to(self.start, (*policy[0].shape[:-1], len(self.start)))
         yield mass
         for level, actions in zip(self.levels[:-1], policy, strict=False):
             mass = level.advance(level.choice_mass(mass, actions))
             yield mass
 
-    def policy_value(self, policy: Policy) -> Array:
+    def policy_value(self, policy: PolicyTable | Any) -> Array:
         """Equation 1: V^π, the expected total reward of each policy."""
-        values = self.terminal_values()
+        values, policy = self.terminal_values(), self.tabulated(policy)
         for level, actions in zip(self.levels[::-1], policy[::-1], strict=True):
             values = level.follow(level.backup(values), actions)
         return np.asarray(values @ self.start)

@@ -1,13 +1,14 @@
 """The function classes that names and lists of functions stand for."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from olive_verified.errors import InputError, short_repr
-from olive_verified.functions.callables import Callables, CalledClass
+from olive_verified.functions.callables import Callables, CalledClass, given_one_by_one
 from olive_verified.functions.chain import Chain
 from olive_verified.functions.interface import FunctionClass
 from olive_verified.functions.listed import TableRows
+from olive_verified.functions.pairs import PairTable
 from olive_verified.functions.product import Product, ProductClass
 from olive_verified.functions.table import Table
 from olive_verified.functions.tabular import Tabular
@@ -31,17 +32,8 @@ def resolve_class(world: World, functions: Any, settings: Settings) -> FunctionC
 
 def listed(world: World, functions: Any) -> Table | CalledClass:
     """Q functions that are given one by one, as values or as callables."""
-    if isinstance(functions, str | Mapping):
-        raise InputError(
-            "functions",
-            f"they are given as a {type(functions).__name__}",
-            "Give a list of callables, a Table or a Product.",
-        )
-    if isinstance(functions, Iterator | ValuesView):
-        functions = list(functions)
-    if callable(functions) or (isinstance(functions, Sequence) and any(map(callable, functions))):
-        return world.called(Callables(functions))
-    return world.table(functions)
+    functions = functions if isinstance(functions, Table) else given_one_by_one(functions)
+    return world.called(functions) if isinstance(functions, Callables) else world.table(functions)
 
 
 def _is_users_class(functions: Any) -> bool:
@@ -55,7 +47,8 @@ def _as_given(world: World, functions: Any, settings: Settings) -> FunctionClass
         contexts = listed_contexts(world, "a product of tables") if tables else None
         return ProductClass(functions, contexts, world.actions, exact=world.exact)
     if not _is_users_class(functions):
-        return listed(world, functions)
+        table = listed(world, functions)
+        return _as_given(world, table.product, settings) if isinstance(table, PairTable) else table
     if isinstance(functions, type) or not isinstance(functions, FunctionClass):
         hint = "Give an object with a `name`, a `size` and a method `version_space`."
         raise InputError("function_class", f"{short_repr(functions)} is no function class", hint)

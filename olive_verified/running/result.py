@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 
 from olive_verified.algorithms.record import Guess, Round, Status
-from olive_verified.functions.interface import Candidate
 from olive_verified.numbers import Number, in_arithmetic
+from olive_verified.policy import Policy
 from olive_verified.processes.units import Units
 from olive_verified.schedules import Dimensions, Schedule, Sizes
 
@@ -17,7 +17,7 @@ class Run:
     status: Status
     explanation: str
     """The status in plain words."""
-    policy: Candidate | None = field(repr=False, compare=False)
+    policy: Policy | None = field(repr=False, compare=False)
     """What was returned: `policy.act(level, contexts)` gives its actions."""
     policy_value: Number | None
     """V^π of the returned policy, computed from the model. A black box has none."""

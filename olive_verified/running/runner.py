@@ -83,7 +83,9 @@ def run(
     return Run(
         status=outcome.status,
         explanation=" ".join([outcome.explanation, *record.caveats, *voided]).strip(),
-        policy=world.allowed(outcome.policy),
+        policy=None
+        if outcome.policy is None
+        else world.returned(outcome.policy, context_indices=indices),
         policy_value=None if outcome.policy is None else world.value(outcome.policy),
         episodes=source.episodes,
         rounds=outcome.rounds,

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from olive_verified.arrays import Indices
 from olive_verified.bellman import rank_bounds
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.bellman.rank import bellman_rank
 from olive_verified.errors import InputError, short_repr
 from olive_verified.functions.callables import Callables, CalledClass, tabulated
-from olive_verified.functions.interface import FunctionClass, Tabulated
+from olive_verified.functions.interface import FunctionClass
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number
+from olive_verified.policy import Policy
 from olive_verified.problem import Problem
 from olive_verified.sampling.batch import Actor, Source
 from olive_verified.sampling.black_box import BlackBox, Interaction
@@ -56,20 +56,13 @@ class ModelWorld:
 
     def value(self, policy: Actor) -> Number:
         """V^π."""
-        return self._problem.policy_value(self._actions(policy))
+        return self._problem.policy_value(policy)
 
-    def allowed(self, policy: Any) -> Any:
-        """A policy that acts alike, and names no forbidden action."""
+    def returned(self, candidate: Actor, *, context_indices: bool) -> Policy:
+        """The candidate as its user meets it."""
         process = self._problem.process
-        if policy is None or all(level.forbidden is None for level in process.levels):
-            return policy
-        valued = enumerate(self.contexts) if hasattr(policy, "value") else ()
-        values = [policy.value(h, np.arange(count)) for h, count in valued]
-        label = getattr(policy, "label", "policy")
-        return Tabulated(label, process.allowed(self._actions(policy)), values)
-
-    def _actions(self, policy: Actor) -> list[Indices]:
-        return [policy.act(h, np.arange(count)) for h, count in enumerate(self.contexts)]
+        contexts = [level.contexts for level in process.levels]
+        return Policy(candidate, self.horizon, process.actions, contexts, process=process)
 
 
 class BlackBoxWorld:
@@ -128,9 +121,12 @@ class BlackBoxWorld:
     def value(self, policy: Actor) -> None:
         """It is not known."""
 
-    def allowed(self, policy: Any) -> Any:
-        """Every action is."""
-        return policy
+    def returned(self, candidate: Actor, *, context_indices: bool) -> Policy:
+        """It takes the environment's own observations."""
+        seen = self._box.observations
+        contexts, first = (None, 0) if seen is None else ([seen] * self.horizon, seen.start)
+        actions = range(self.actions)
+        return Policy(candidate, self.horizon, actions, contexts, first, context_indices)
 
 
 World = ModelWorld | BlackBoxWorld

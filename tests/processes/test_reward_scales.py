@@ -135,9 +135,9 @@ def test_minus_infinity_forbids_an_action(source, exact, tmp_path):
     transition = np.array([[[0, 0], [0.75, 0.25], [0, 1]], [[0.5, 0.5], [0, 1], [0, 0]]])
     problem = source(transition, reward, tmp_path, horizon=3, exact=exact)
     assert best(problem) == pytest.approx(enumerated(transition, reward, 3))
+    level = problem.process.levels[0]
     for wish in itertools.product(range(3), repeat=2):
-        for actions in problem.process.allowed([np.array(wish)] * 3):
-            assert actions.tolist() == [max(1, wish[0]), 0]
+        assert level.allowed(np.array(wish), np.arange(2)).tolist() == [max(1, wish[0]), 0]
 
 
 @pytest.mark.parametrize("kind", ["table", "chain", "tabular"])

@@ -13,7 +13,7 @@ import olive_verified
 PACKAGE = Path(olive_verified.__file__).parent
 BASICS = ["errors", "numbers", "arrays", "rational", "algebra", "todd", "options"]
 MATHEMATICS = [
-    *("geometry", "schedules", "processes", "sampling", "functions", "problem"),
+    *("geometry", "schedules", "processes", "sampling", "functions", "problem", "policy"),
     *("bellman", "algorithms", "models"),
 ]
 TOOLS = ["strategies", "conformance", "sweeps", "ledger", "cli", "__main__"]

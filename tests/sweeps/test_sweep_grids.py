@@ -143,7 +143,7 @@ MANY = ",".join(map(str, range(1, 1001)))
         (f"{LOCK} --env-arg states=", "the list is empty"),
         (f"{LOCK} --env-arg states=NaN", "it has no JSON form"),
         ("gym:FrozenLake-v1 --horizon 2", "functions: the problem has none"),
-        ("gym:FrozenLake-v1 --env-arg map_name=null", "each worker would draw another"),
+        ("gym:FrozenLake-v1 --env-arg map_name=null --horizon 2", "random when built"),
         ("crossing.json --runs 1e30", "1e+30 runs are beyond the limit of 1,000,000"),
         pytest.param(
             f"crossing.json --n {MANY} --n-est {MANY} --n-eval {MANY} --rank {MANY}",

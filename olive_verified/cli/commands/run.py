@@ -46,22 +46,31 @@ def command(
     transcript: Annotated[
         str | None, typer.Option(metavar="FILE", help="Record the run, for `audit`.")
     ] = None,
+    policy: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Store the returned policy, as JSON.")
+    ] = None,
     json: JsonFlag = False,
     **flags: Any,
 ) -> None:
     """Run OLIVE, or one of its relatives, on a problem."""
     from olive_verified.algorithms.record import Status
+    from olive_verified.files import write_atomically
+    from olive_verified.formats.policy_file import check_policy_file, policy_text
     from olive_verified.running.runner import run
+    from olive_verified.running.worlds import world_of
 
     if given.exact and flags["sampler"] not in (None, "expectations"):
         raise InputError("--sampler", "--exact uses expectations, not samples", "Leave one out.")
-    if transcript is not None and runs > 1:
-        raise InputError("--transcript", "it holds one run", "Leave out --runs.")
+    for flag, file in (("--transcript", transcript), ("--policy", policy)):
+        if file is not None and runs > 1:
+            raise InputError(flag, "it holds one run", "Leave out --runs.")
     all_returned = True
     opened = open_problem(
         given, black_box=black_box, reward_range=reward_range, truncation=truncation
     )
     with opened as (problem, functions):
+        if policy is not None:
+            check_policy_file(policy, world_of(problem).contexts)
         for index in range(runs):
             with prints_to_stderr():
                 result = run(
@@ -82,6 +91,8 @@ def command(
                 _describe(result)
             else:
                 say(f"seed {result.seed}: {_summary(result)}")
+            if policy is not None and result.policy is not None:
+                write_atomically(policy, policy_text(result.policy))
             if result.status is Status.INTERRUPTED:
                 raise typer.Exit(Exit.INTERRUPTED)
     if not all_returned:
