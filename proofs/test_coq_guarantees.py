@@ -23,10 +23,8 @@ from .coq_sources import printed_constants
         proves("budget", "schedule-delta-budget/coq"),
         proves("theorem_1_on_runs", "theorem-1/accurate-runs"),
         proves("theorem_4_on_runs", "theorem-4/accurate-runs"),
-        proves("theorem_1", "theorem-1/coq"),
-        proves("theorem_4", "theorem-4/coq"),
-        proves("theorem_1_in_full", "theorem-1/optimal", "theorem-1/episodes"),
-        proves("theorem_4_in_full", "theorem-4/loss", "theorem-4/keeps-valid"),
+        proves("theorem_1", "theorem-1/optimal", "theorem-1/episodes"),
+        proves("theorem_4", "theorem-4/loss", "theorem-4/keeps-valid"),
         proves("lawful_rule", "theorem-1/not-vacuous"),
     ],
 )
@@ -34,7 +32,7 @@ def test_coq_accepts(theorem):
     assert_accepted("Guarantees", theorem)
 
 
-@refutes("schedule-delta-budget/coq", "theorem-1/coq")
+@refutes("schedule-delta-budget/coq", "theorem-1/optimal")
 @pytest.mark.parametrize(("name", "value"), [("est_factor", 31), ("learn_factor", 4607)])
 def test_a_changed_constant_breaks_the_proof(name, value):
     """With 31 the budget is false for a small δ. 4608 has slack, but the proof is tied to it."""

@@ -64,6 +64,11 @@ def test_each_library_is_probed_for_and_installed():
     assert {library.package for library in LIBRARIES.values()} <= set(installed)
 
 
+def test_only_the_measures_need_their_library():
+    users = [name for name, code in CODE.items() if re.search(r"\b(mathcomp|Measures)\b", code)]
+    assert {name.partition("/")[0] for name in users} == {"Measures"}
+
+
 @pytest.mark.parametrize("subject", subjects_with("Constants.v"))
 def test_the_stored_constants_are_current(subject, coq_sources):
     assert TEXTS[f"{subject}/Constants.v"] == coq_sources.printed_constants(subject)

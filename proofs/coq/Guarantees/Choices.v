@@ -18,11 +18,14 @@ Proof.
   destruct (Nat.eq_dec i n) as [->|]; [contradiction | apply IH; lia].
 Qed.
 
-Lemma some_rule_is_lawful : lawful_rule_statement.
+Definition last_choices (P : problem) (th : thresholds) : rule P := {|
+  pick_function first past := certain (last_below (functions P) (optimistic P th first past));
+  pick_level _ _ f data := certain (last_below (horizon P) (suspect P th data f))
+|}.
+
+Lemma last_choices_are_lawful P th : lawful P th (last_choices P th).
 Proof.
-  intros P th.
-  exists {| pick_function first past :=
-              certain (last_below (functions P) (optimistic P th first past));
-            pick_level _ _ f data := certain (last_below (horizon P) (suspect P th data f)) |}.
-  split; intros; apply last_below_picks; intros i holds; apply holds.
+  split; intros; apply last_below_picks.
+  - intros f highest. apply highest.
+  - intros h wrong. apply wrong.
 Qed.

@@ -89,15 +89,6 @@ Proof.
   - intros r inside. now apply (run_in_range P th first rounds).
 Qed.
 
-Lemma most_rounds_within_bound : INR most_rounds <= round_bound P M eps zeta.
-Proof.
-  unfold Statements.most_rounds. rewrite mult_INR.
-  apply Rmult_le_compat_l, round_down_spec; [apply pos_INR|].
-  rewrite <- Rmult_1_l. apply (within_paper _ _ _ _ _ _ _ given 1 0).
-  pose proof (log_volume_nonneg _ _ _ _ _ _ _ given). simpl.
-  lra.
-Qed.
-
 (** * In probability *)
 
 Hypothesis small : eps < 1.
@@ -135,12 +126,13 @@ Proof.
   - apply enough, Nat.le_min_r. exact is_few.
 Qed.
 
-Lemma in_whole_rounds : probably_succeeds_in_whole_rounds P M eps zeta th theta loss.
+Lemma in_probability : probably_succeeds P M eps zeta th theta loss.
 Proof.
   intros delta n ru fuel best risk large obeys enough is_valid.
   assert (L : is_law (olive P th n ru fuel)) by now apply olive_law; [apply given|].
   split; [exact L|].
-  eapply Rle_trans; [apply (probably_stops_accurately delta n ru fuel best); trivial; lia|].
+  eapply Rle_trans.
+  { apply (probably_stops_accurately delta n ru fuel best); trivial. lia. }
   apply (probability_le _ _ _ L).
   intros result (first & past & f & data & -> & is_run & close & highest & evaluated & stopped).
   assert (each : forall h, (length (filter (fun r => level r =? h) past) <= level_bound)%nat).
@@ -149,26 +141,12 @@ Proof.
     - intros r inside%in_tail. now apply close. }
   pose proof (levels_add_up first past is_run each) as short.
   exists f, past.
-  split; [reflexivity | split; [|repeat split; trivial]].
+  split; [reflexivity|]. split; [apply highest|].
+  split; [|repeat split; trivial].
   - intros g also_valid.
     destruct (on_runs g first past also_valid is_run close) as (alive & _ & _ & good).
     split; [exact alive | now apply (good f data)].
   - unfold episodes_used, most_episodes. nia.
-Qed.
-
-Lemma in_probability : probably_succeeds P M eps zeta th theta loss.
-Proof.
-  intros delta n ru fuel best risk large obeys enough is_valid.
-  pose proof most_rounds_within_bound as rounding.
-  destruct (in_whole_rounds delta n ru fuel best) as [L likely]; trivial.
-  { apply INR_lt. lra. }
-  split; [exact L|].
-  apply (Rle_trans _ _ _ likely), (probability_le _ _ _ L).
-  intros result (f & past & -> & good & _ & short%le_INR & _).
-  exists f, past. repeat split; [now apply good | lra |].
-  unfold episodes_used. rewrite !plus_INR, !mult_INR, S_INR.
-  pose proof (pos_INR (eval_size n)). pose proof (pos_INR (learn_size n)).
-  nra.
 Qed.
 
 End Guarantees.

@@ -125,35 +125,21 @@ Definition large_enough (delta : R) (n : sizes) : Prop :=
   n_eval H (INR M) eps delta zeta <= INR (eval_size n) /\
   n_learn H K (INR M) N eps delta zeta <= INR (learn_size n).
 
-(** With probability 1 - δ the program returns a good policy, within the bounds on rounds and
-    episodes. Section 6.2's count leaves out the last evaluation batch. *)
-Definition probably_succeeds (th : thresholds) (theta loss : R) : Prop :=
-  forall delta n ru fuel best,
-  0 < delta < 1 -> large_enough delta n -> lawful P th ru -> round_bound < INR fuel ->
-  valid P theta best ->
-  is_law (olive P th n ru fuel) /\
-  1 - delta <= probability (olive P th n ru fuel) (fun result =>
-    exists f past, result = Returns f past /\
-      value P (greedy P best) - loss <= value P (greedy P f) /\
-      INR (length past) <= round_bound /\
-      INR (episodes_used P n past)
-      <= INR (est_size n) + (round_bound + 1) * INR (eval_size n)
-         + round_bound * INR (learn_size n)).
-
-(** The same in whole rounds: T = H⌊M ln(ζ/2φ) / ln(5/3)⌋, of which each level takes its share at
-    most. No valid function is eliminated on the way. *)
+(** T = H⌊M ln(ζ/2φ) / ln(5/3)⌋. Section 6.2's count of episodes leaves out the last evaluation. *)
 Definition level_bound : nat := round_down (rounds_per_level H (INR M) eps zeta).
 Definition most_rounds : nat := horizon P * level_bound.
 Definition most_episodes (n : sizes) : nat :=
   est_size n + (most_rounds + 1) * eval_size n + most_rounds * learn_size n.
 
-Definition probably_succeeds_in_whole_rounds (th : thresholds) (theta loss : R) : Prop :=
+(** With probability 1 - δ the program keeps every valid function and returns a good policy, within
+    the bounds on rounds and episodes. It is watched for any number of rounds beyond T. *)
+Definition probably_succeeds (th : thresholds) (theta loss : R) : Prop :=
   forall delta n ru fuel best,
   0 < delta < 1 -> large_enough delta n -> lawful P th ru -> (most_rounds < fuel)%nat ->
   valid P theta best ->
   is_law (olive P th n ru fuel) /\
   1 - delta <= probability (olive P th n ru fuel) (fun result =>
-    exists f past, result = Returns f past /\
+    exists f past, result = Returns f past /\ (f < functions P)%nat /\
       (forall g, valid P theta g ->
          survives P th past g /\ value P (greedy P g) - loss <= value P (greedy P f)) /\
       (forall h, length (filter (fun r => level r =? h) past) <= level_bound)%nat /\
@@ -187,22 +173,13 @@ Definition theorem_4_on_runs_statement : Prop := forall P M eps zeta theta eta,
     (robust_loss (INR (horizon P)) (INR M) eps theta eta).
 
 Definition theorem_1_statement : Prop := forall P M eps zeta,
-  admissible P M eps zeta 0 -> probably_succeeds P M eps zeta (algorithm_1 P M eps) 0 eps.
+  admissible P M eps zeta 0 ->
+  probably_succeeds P M eps zeta (algorithm_1 P M eps) 0 eps /\
+  takes_few_episodes P M eps zeta.
 
 Definition theorem_4_statement : Prop := forall P M eps zeta theta eta,
   admissible P M eps zeta eta -> 0 <= theta -> 0 <= eta ->
   probably_succeeds P M eps zeta (algorithm_3 P M eps theta eta) theta
-    (robust_loss (INR (horizon P)) (INR M) eps theta eta).
-
-(** The two theorems with all that the ledger says of them. *)
-Definition theorem_1_in_full_statement : Prop := forall P M eps zeta,
-  admissible P M eps zeta 0 ->
-  probably_succeeds_in_whole_rounds P M eps zeta (algorithm_1 P M eps) 0 eps /\
-  takes_few_episodes P M eps zeta.
-
-Definition theorem_4_in_full_statement : Prop := forall P M eps zeta theta eta,
-  admissible P M eps zeta eta -> 0 <= theta -> 0 <= eta ->
-  probably_succeeds_in_whole_rounds P M eps zeta (algorithm_3 P M eps theta eta) theta
     (eps + 8 * INR (horizon P) * sqrt (INR M) * (theta + eta)) /\
   takes_few_episodes P M eps zeta.
 

@@ -46,30 +46,18 @@ Qed.
 
 Theorem theorem_1 : theorem_1_statement.
 Proof.
-  intros P M eps zeta given.
-  eapply in_probability; [apply setting_1, given | apply exact_loss_covers | apply given].
+  intros P M eps zeta given. split.
+  - eapply in_probability; [apply setting_1, given | apply exact_loss_covers | apply given].
+  - apply episodes_are_few; apply given.
 Qed.
 
 Theorem theorem_4 : theorem_4_statement.
 Proof.
-  intros P M eps zeta theta eta given ? ?.
-  eapply in_probability; eauto using setting_3, loss_covers. apply given.
-Qed.
-
-Theorem theorem_1_in_full : theorem_1_in_full_statement.
-Proof.
-  intros P M eps zeta given. split.
-  - eapply in_whole_rounds; [apply setting_1, given | apply exact_loss_covers | apply given].
-  - apply episodes_are_few; apply given.
-Qed.
-
-Theorem theorem_4_in_full : theorem_4_in_full_statement.
-Proof.
   intros P M eps zeta theta eta given ? ?. split.
   - change (eps + _) with (robust_loss (INR (horizon P)) (INR M) eps theta eta).
-    eapply in_whole_rounds; eauto using setting_3, loss_covers. apply given.
+    eapply in_probability; eauto using setting_3, loss_covers. apply given.
   - apply episodes_are_few; apply given.
 Qed.
 
 Theorem lawful_rule : lawful_rule_statement.
-Proof. exact some_rule_is_lawful. Qed.
+Proof. intros P th. eexists. apply last_choices_are_lawful. Qed.

@@ -21,7 +21,7 @@ Definition default_zeta_is_valid_statement : Prop := forall P M,
 (** Theorem 1's conclusion, for a schedule that is given no ζ. *)
 Definition olive_learns (P : problem) (M : nat) : Prop := forall eps, 0 < eps < 1 ->
   let zeta := default_zeta (INR M) in
-  probably_succeeds_in_whole_rounds P M eps zeta (algorithm_1 P M eps) 0 eps /\
+  probably_succeeds P M eps zeta (algorithm_1 P M eps) 0 eps /\
   takes_few_episodes P M eps zeta.
 
 Definition low_rank_is_learned_statement : Prop := forall P M,

@@ -17,7 +17,7 @@ Qed.
 
 Theorem low_rank_is_learned : low_rank_is_learned_statement.
 Proof.
-  intros P M W positive low eps small; apply theorem_1_in_full.
+  intros P M W positive low eps small; apply theorem_1.
   split; [assumption|]. repeat split; try tauto; [now apply default_zeta_is_valid|].
   pose proof (root_at_least_one M positive). pose proof (horizon_positive P W).
   unfold least_zeta, default_zeta. apply Rle_trans with 1; [|lra].
