@@ -86,6 +86,10 @@ class NearThresholds:
         ]
         return Problem(self.process, functions)
 
+    def pessimist(self):
+        """With one function, which predicts 0."""
+        return Problem(self.process, [self._function({(0, 0): -MEAN_REWARD})])
+
     def probes(self, rounds, loop, sign, margin):
         """Bonuses that put each probe `margin` beyond the threshold, in its decoy's round."""
         estimate = weighted_error if loop.rule == "olive" else plain_error

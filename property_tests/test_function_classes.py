@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from olive_verified import Problem, Product, Table, run
+from olive_verified import Problem, Product, Table, mdp, run
 from olive_verified.functions.tabular import Tabular
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial
 from olive_verified.sampling.counts import Expectations
@@ -97,6 +97,22 @@ def test_a_product_decides_as_its_list(problem, sampled):
     listed, options = Problem(problem.process, q), {} if sampled else {"phi": "1/100"}
     rounds = assert_same_runs(problem, listed, labels, compact, "olive", sampled, **options)
     nontrivial("three rounds or more", rounds > 2)
+
+
+@evidence(f"{CLAIM}/chains", f"{CLAIM}/products", f"{CLAIM}/callables", kind="tested")
+@pytest.mark.parametrize("kind", ["chain", "product", "callables"])
+def test_each_class_eliminates_exactly_beyond_the_threshold(kind):
+    """The one action pays 1/2, so these values have the errors 1/2, φ, -φ and 0."""
+    phi, half = Fraction(1, 10), Fraction(1, 2)
+    values = [Fraction(1), half + phi, half - phi, half]
+    problem = Problem(mdp([1], [[[1]]], [[half]], horizon=1, exact=True), [[[[v]]] for v in values])
+    options = {
+        "chain": {"function_class": "chain"},
+        "product": {"functions": Product(policies=[[[0]]], values=[[[v]] for v in values])},
+        "callables": {"functions": [lambda x, a, v=v: np.full(len(x), v) for v in values]},
+    }[kind]
+    for threshold, survivors in [(phi, 3), (phi - Fraction(1, 10**40), 1)]:
+        assert run(problem, phi=threshold, **options).rounds[0].survivors == survivors
 
 
 def error_row(law, cells, policy, level, actions):

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from olive_verified import Status
@@ -109,7 +109,8 @@ def near_runs(name, *, exact=True, sampler="counts", call=-1, change=lambda loop
         result, _ = replayed(probes, excess, list(map(change, loops)))
         first_survivors = result.rounds[sum(map(len, calls[:call]))].survivors
         assert first_survivors == family.size - 1 - (margin == outside)
-        assert (result.function == family.boaster) == (stop_margin == inside)
+        if excess:  # Otherwise the boaster is one of several copies of Q*.
+            assert (result.function == family.boaster) == (stop_margin == inside)
 
 
 @for_each("olive", "oliver", "per-batch", "sum-of-squares")
@@ -166,6 +167,15 @@ def test_a_run_that_eliminates_nothing_ends_with_the_last_round_allowed(name, sa
     assert result.status is Status.ROUND_LIMIT
 
 
+@for_each()
+def test_a_function_that_promises_far_too_little_stops_the_run(name):
+    problem = NearThresholds(2, 2, exact=True).pessimist()
+    sizes = Given(2, 2, 1, 1, EPSILON, DELTA)
+    result, batches = recorded_run(problem, **options_of(name, sizes, "counts"))
+    Replay(problem, result, batches, loops_of(name, sizes, "counts"))
+    assert sum(result.rounds[0].self_errors) < -2 * EPSILON
+
+
 PROBLEMS = decoy_problems(min_horizon=2, max_horizon=3) | problems(
     processes(min_horizon=2, min_actions=2, max_states=2), min_functions=3, max_functions=5
 )
@@ -178,6 +188,9 @@ PROBLEMS = decoy_problems(min_horizon=2, max_horizon=3) | problems(
     epsilon=st.sampled_from([Fraction(1, 7), Fraction(1, 200)]),
     delta=st.sampled_from([Fraction(1, 3), Fraction(1, 1000)]),
     seed=st.integers(0, 2**32),
+)
+@example(
+    problem=NearThresholds(2, 4, exact=True).problem({}, 0), epsilon=EPSILON, delta=DELTA, seed=0
 )
 def test_runs_on_generated_problems_follow_the_text(name, problem, epsilon, delta, seed):
     """With the problem's own rank, and then with batches of a few real episodes."""

@@ -73,5 +73,5 @@ def test_the_baseline_may_not_do_other_rounds(module):
     rounds = [{"function": 4, "level": 7, "survivors": 37}]
     check(rounds, "4 7 38\n")
     for other in ("5 7 37\n", "4 6 37\n", "4 7 30\n"):
-        with pytest.raises(AssertionError):
+        with pytest.raises(AssertionError, match="survivors"):
             check(rounds, other)

@@ -196,9 +196,9 @@ def test_a_failure_prints_a_file_that_fails_again(tmp_path):
     @settings(phases=[Phase.generate])
     @given(problems())
     def everything_is_valid(problem):
-        assert len(analyze(problem).valid) == len(problem.table)
+        assert len(analyze(problem).valid) == len(problem.table), "one is invalid"
 
-    with pytest.raises(AssertionError) as failure:
+    with pytest.raises(AssertionError, match="one is invalid") as failure:
         everything_is_valid()
     (text,) = (note for note in failure.value.__notes__ if note.startswith("{"))
     (tmp_path / "case.json").write_text(text)

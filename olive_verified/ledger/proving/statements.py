@@ -86,8 +86,9 @@ def term(value: Term) -> Term:
 
 def flatten(statements: Statements) -> tuple[Statement, ...]:
     """The separate statements of nested lists and conjunctions."""
-    if type(statements) is sympy.And:
-        statements = statements.args
+    conjunction: Statement = statements
+    if type(conjunction) is sympy.And:
+        return flatten(conjunction.args)
     if isinstance(statements, Iterable) and not isinstance(statements, str):
         return tuple(one for group in statements for one in flatten(group))
     for side in sides(statements):
