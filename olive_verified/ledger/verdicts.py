@@ -203,8 +203,19 @@ def _alone(claim: Claim, all_checks: Sequence[Check], lost_file: str | None) -> 
         limits.append((Verdict.NOT_RUN, f"{lost_file} names it and could not be collected"))
     # A part without evidence is among the gaps.
     kinds = [_best_evidence(checks, part) or Verdict.PROVED for part in _required(claim)]
-    best = Verdict.CITED if claim.cited else _weakest(kinds)
+    best = Verdict.CITED if _on_trust(claim, checks) else _weakest(kinds)
     return _limited(Entry(claim, best, (), tuple(parts), checks), limits)
+
+
+def _on_trust(claim: Claim, checks: Sequence[Check]) -> bool:
+    """Whether the claim is cited, and its checks do not earn it `proved`."""
+    proved = _best_evidence(checks, None) is Verdict.PROVED and _has_neighbour(claim, checks)
+    return claim.cited and not proved
+
+
+def _has_neighbour(claim: Claim, checks: Sequence[Check]) -> bool:
+    neighbours = _passed(checks, Role.FALSE_NEIGHBOUR)
+    return any(link.part not in claim.supporting for link in neighbours)
 
 
 def _limited(entry: Entry, limits: Sequence[tuple[Verdict, str]]) -> Entry:
@@ -222,8 +233,7 @@ def _gaps(claim: Claim, checks: Sequence[Check]) -> Iterator[str]:
         for part in _required(claim):
             if _best_evidence(checks, part) is None:
                 yield f"no evidence passed for {f'its part {part}' if part else 'its statement'}"
-        neighbours = _passed(checks, Role.FALSE_NEIGHBOUR)
-        if not any(link.part not in claim.supporting for link in neighbours):
+        if not _has_neighbour(claim, checks):
             yield "no false neighbour was rejected"
     shown = {link.part for link in _passed(checks, Role.WITNESS)}
     for erratum in claim.errata:

@@ -107,6 +107,15 @@ def test_a_cited_claim_needs_no_check_but_can_fail():
     assert judge(claims, [check("a", "tested", "failed")])["a"].verdict == "failed"
 
 
+def test_a_cited_claim_is_proved_by_the_same_rules_as_any_other():
+    cited = claim(cited=True, supporting={"x": ""})
+    assert entry([cited], check("a", "proved")).verdict == "proved"
+    assert entry([cited], check("a/x", "proved")).verdict == "cited"
+    assert judge({"a": cited}, [check("a", "proved")])["a"].verdict == "cited"
+    unrun = entry([cited], check("a", "proved", "not-run", optional=True))
+    assert (unrun.verdict, unrun.not_rechecked) == ("cited", "proved")
+
+
 @pytest.mark.parametrize(
     ("kind", "unwitnessed"),
     [("false-as-printed", "not-run"), ("gap", "not-run"), ("typo", "proved")],
