@@ -106,8 +106,12 @@ class EliminationOptions(OliveOptions):
     """Optimistic Elimination's."""
 
     version_space: Annotated[
-        str, Option(("per-batch", "sum-of-squares"), "elimination: who survives.")
-    ] = "sum-of-squares"
+        str | None,
+        Option(
+            ("per-batch", "sum-of-squares"),
+            "elimination: who survives.  [default: sum-of-squares; linear class: per-batch]",
+        ),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,11 +157,15 @@ class RunOptions:
     function_class: Annotated[
         Any,
         Option(
-            ("table", "chain", "tabular"),
-            "The functions as listed, each level from any of them, or all that there are.",
+            ("table", "chain", "tabular", "linear"),
+            "The functions as listed, each level from any of them, all that there are, or all "
+            "that are linear in the problem's features.",
             or_object=True,
         ),
     ] = "table"
+    sparsity: Annotated[
+        Setting, Option(parse_integer, "linear: use at most so many features.", "COUNT")
+    ] = None
     sampler: Annotated[
         str | None,
         Option(
@@ -171,7 +179,7 @@ class RunOptions:
         Setting, Option(parse_integer, "[default: the round bound plus 1]", "COUNT")
     ] = None
     time_limit: Annotated[
-        NumberLike, Option(non_negative, "tabular: the solver's seconds in one run.", "S")
+        NumberLike, Option(non_negative, "tabular, linear: the solver's seconds in one run.", "S")
     ] = 300
     max_hours: Annotated[
         NumberLike, Option(non_negative, "Refuse or stop a run that would take longer.", "X")

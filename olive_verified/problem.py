@@ -9,6 +9,7 @@ from typing import Any
 from olive_verified.arrays import NEGLIGIBLE, scalar
 from olive_verified.errors import InputError, warn
 from olive_verified.functions.callables import Callables, given_one_by_one, tabulated
+from olive_verified.functions.features import checked_features
 from olive_verified.functions.optimal import check_class_size, optimal_value, reweighted_class
 from olive_verified.functions.pairs import PairTable
 from olive_verified.functions.product import Product
@@ -25,12 +26,18 @@ class Problem:
     """What OLIVE is run on.
 
     `functions` is a `Table`, a `Product`, a list of callables, or values indexed
-    [function][level][context][action]. The process decides the arithmetic:
+    [function][level][context][action]. `features`, for the linear class, are one array
+    [context, action, feature] or one for each level. The process decides the arithmetic:
     floating point, or exact rationals.
     """
 
     def __init__(
-        self, process: Process, functions: Any = None, *, units: Units | None = None
+        self,
+        process: Process,
+        functions: Any = None,
+        *,
+        features: Any = None,
+        units: Units | None = None,
     ) -> None:
         check_rewards(process)
         self.process = process
@@ -39,13 +46,21 @@ class Problem:
         self.source: Process | None = None
         """The process with its rewards in those units, if they were mapped from it."""
         self.functions = None if functions is None else _as_table(functions, process)
+        self.features = (
+            None
+            if features is None
+            else checked_features(features, *_shape(process), exact=process.exact)
+        )
+        """φ, indexed [level][context, action, feature]."""
 
     @classmethod
-    def rescaled(cls, process: Process, functions: Any = None) -> "Problem":
+    def rescaled(
+        cls, process: Process, functions: Any = None, *, features: Any = None
+    ) -> "Problem":
         """The problem in which rewards that break Assumption 1 are mapped affinely into it."""
         check_class_size(1, sum(len(x.contexts) * x.actions for x in process.levels), exact=False)
         mapped, units = bounded(process)
-        problem = cls(mapped, functions, units=units)
+        problem = cls(mapped, functions, features=features, units=units)
         if mapped is not process:
             problem.source = process
         if problem.is_squeezed:
@@ -125,8 +140,10 @@ class Problem:
         if exact == self.exact:
             return self
         if self.source is not None and (self.is_squeezed or not exact):
-            return Problem.rescaled(self.source.converted(exact=exact), self.functions)
-        return Problem(self.process.converted(exact=exact), self.functions, units=self.units)
+            source = self.source.converted(exact=exact)
+            return Problem.rescaled(source, self.functions, features=self.features)
+        process = self.process.converted(exact=exact)
+        return Problem(process, self.functions, features=self.features, units=self.units)
 
     def with_functions(self, count: NumberLike, *, seed: int = 0) -> "Problem":
         """The same process, with Q* and the optimal Q functions of `count - 1` wrong models."""
@@ -153,9 +170,12 @@ def check_problem(given: object) -> None:
     raise InputError("problem", f"it is of type {type(given).__name__}, not a Problem", hint)
 
 
+def _shape(process: Process) -> tuple[list[int], int]:
+    return [len(level.contexts) for level in process.levels], len(process.actions)
+
+
 def _as_table(functions: Any, process: Process) -> Table:
-    contexts = [len(level.contexts) for level in process.levels]
-    shape, exact = (contexts, len(process.actions)), process.exact
+    shape, exact = _shape(process), process.exact
     if isinstance(functions, Product | PairTable):
         return PairTable(getattr(functions, "product", functions), *shape, exact=exact)
     if not isinstance(functions, Table):

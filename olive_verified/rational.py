@@ -49,6 +49,11 @@ def echelon(values: Array) -> Array:
     return array(*matrix(values).rref())
 
 
+def pivots(reduced: Array) -> list[int]:
+    """The column at which each row of an echelon form begins."""
+    return [int(np.flatnonzero(row)[0]) for row in reduced]
+
+
 def inverse(values: Array) -> Array:
     """The inverse of a square matrix."""
     return array(matrix(values).inv())

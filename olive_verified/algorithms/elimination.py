@@ -1,6 +1,8 @@
 """The slides' Optimistic Elimination: one batch a round tests every function at every level."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -11,13 +13,25 @@ from olive_verified.algorithms.record import Outcome, Record, Status
 from olive_verified.algorithms.scheduled import Scheduled
 from olive_verified.arrays import Array, Mask, first_largest, in_arithmetic_of, zero_negligible
 from olive_verified.errors import InputError
-from olive_verified.functions.estimators import self_error
-from olive_verified.functions.interface import Candidate, FunctionClass, QVersionSpace
+from olive_verified.functions.constraints import merged
+from olive_verified.functions.estimators import estimated_self_errors, self_error
+from olive_verified.functions.interface import (
+    Candidate,
+    ConstrainedQVersionSpace,
+    Coverable,
+    FunctionClass,
+    QVersionSpace,
+    VersionSpace,
+)
 from olive_verified.numbers import Number
 from olive_verified.options import EliminationOptions
 from olive_verified.sampling.batch import Batch, Source
-from olive_verified.schedules import Schedule, Sizes
-from olive_verified.schedules.elimination import elimination_schedule, exact_elimination_schedule
+from olive_verified.schedules import Dimensions, Schedule, Sizes
+from olive_verified.schedules.elimination import (
+    covering_schedule,
+    elimination_schedule,
+    exact_elimination_schedule,
+)
 
 
 class _Evidence:
@@ -56,40 +70,65 @@ def optimistic_elimination(
     """Follow the most optimistic survivor, until its own errors are small."""
     record = record or Record()
     survivors = functions.version_space(source.collect(schedule.n_est, None, last_level=0))
-    if not isinstance(survivors, QVersionSpace):
-        raise _without_q_values("this class")
-    evidence = _Evidence(rule, schedule.phi)
+    read = _reader(survivors, rule, schedule.phi)
     for t in count(1):
         if (f := survivors.most_optimistic()) is None:
             break
-        own, errors = _estimates(f, survivors, source.collect(schedule.n_eval, f))
+        own, eliminate = read(f, source.collect(schedule.n_eval, f))
         if own.sum() <= in_arithmetic_of(own, schedule.stop_threshold):
             record.add(f, own, None, survivors.size)
             return record.outcome(Status.RETURNED, f)
         if t == max_rounds:
             record.add(f, own, None, survivors.size)
             return record.outcome(Status.ROUND_LIMIT)
-        survivors.restrict(evidence.allows(errors))
+        eliminate()
         record.add(f, own, first_largest(own), survivors.size)
     return record.outcome(Status.NO_FUNCTION_LEFT)
 
 
-def _estimates(f: Candidate, survivors: QVersionSpace, batch: Batch) -> tuple[Array, list[Array]]:
-    """By level, f's own error and every function's, in one pass over the batch."""
+_Reading = tuple[Array, Callable[[], None]]
+"""What one pass over f's batch gives: f's own errors by level, and a call that eliminates."""
+
+
+def _reader(
+    survivors: VersionSpace, rule: str, alpha: Number
+) -> Callable[[Candidate, Batch], _Reading]:
+    if isinstance(survivors, QVersionSpace):
+        return partial(_listed, survivors, _Evidence(rule, alpha))
+    if not isinstance(survivors, ConstrainedQVersionSpace):
+        raise _without_q_values("this class")
+    if rule != "per-batch" and alpha:  # At α = 0 the two rules are one.
+        cause = "a sum of squares is no linear constraint, which an infinite class needs"
+        raise InputError("version_space", cause, 'Use `version_space="per-batch"`.')
+    return partial(_constrained, survivors, alpha)
+
+
+def _constrained(
+    survivors: ConstrainedQVersionSpace, alpha: Number, f: Candidate, batch: Batch
+) -> _Reading:
+    steps = merged(batch)
+    own = zero_negligible(estimated_self_errors(f, steps))
+    return own, partial(survivors.bound_q_errors, steps, alpha)
+
+
+def _listed(survivors: QVersionSpace, evidence: _Evidence, f: Candidate, batch: Batch) -> _Reading:
     own: defaultdict[int, Number] = defaultdict(int)
     errors: defaultdict[int, Any] = defaultdict(int)
     for steps in batch:
         own[steps.level] += self_error(f, steps)
         errors[steps.level] += survivors.q_errors(steps)
     levels = range(len(own))
-    return zero_negligible(np.array([own[h] for h in levels])), [errors[h] for h in levels]
+    return (
+        zero_negligible(np.array([own[h] for h in levels])),
+        lambda: survivors.restrict(evidence.allows([errors[h] for h in levels])),
+    )
 
 
 def _without_q_values(which: str) -> InputError:
     return InputError(
         "elimination",
         f"its Q-type errors need a value for every action, which {which} lacks",
-        "Use a table, a chain or callables, or another algorithm.",
+        "Use a table, a chain, callables or the linear class, or another algorithm.",
     )
 
 
@@ -98,22 +137,27 @@ class OptimisticElimination(Scheduled, EliminationOptions):
 
     name = "elimination"
     error_type = "q"
+    for_infinite_classes = True
     lack = "no function without Q-type errors"
     remedy = "OLIVE asks less of a function."
 
     def prescribed(self, task: Task, sizes: Sizes) -> Schedule:
         """See `Scheduled`."""
-        return (exact_elimination_schedule if task.expectations else elimination_schedule)(sizes)
+        if task.expectations:
+            return exact_elimination_schedule(sizes)
+        if isinstance(task.functions, Coverable):
+            return covering_schedule(sizes, task.functions.covering_number)
+        return elimination_schedule(sizes)
 
     def learn(self, task: Task, source: Source, record: Record) -> Outcome:
-        """See `Algorithm`. Its schedule counts the functions, so the class must be finite."""
-        functions, rule = task.functions, self.version_space
+        """See `Algorithm`. Its schedule counts the functions, or those of a cover."""
+        functions, finite = task.functions, not isinstance(task.functions.size, Dimensions)
+        rule = self.version_space or ("sum-of-squares" if finite else "per-batch")
         if not getattr(functions, "has_q_values", True):
             raise _without_q_values(f"the {functions.name} class")
-        if not isinstance(functions.size, int):
-            raise InputError(
-                "elimination", "it has no schedule for an infinite class", "Use olive."
-            )
+        if not finite and not isinstance(functions, Coverable):
+            cause = "it has no schedule for an infinite class without a `covering_number`"
+            raise InputError("elimination", cause, "Use olive.")
         plan = record.begin(self.plan(task, self.sizes(task, record, self.rank)))
         outcome = optimistic_elimination(
             functions, source, plan.schedule, rule, plan.max_rounds, record

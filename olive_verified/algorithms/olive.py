@@ -68,6 +68,7 @@ class Olive(Scheduled, OliveOptions):
 
     name = "olive"
     in_theorem_1 = True
+    for_infinite_classes = True
 
     def learn(self, task: Task, source: Source, record: Record) -> Outcome:
         """See `Algorithm`."""

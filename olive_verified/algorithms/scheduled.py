@@ -30,6 +30,8 @@ class Scheduled(ScheduleOptions):
     error_type: ClassVar[ErrorType] = "v"
     in_theorem_1: ClassVar[bool] = False
     """Whether the tight schedule and certificates are proved for it."""
+    for_infinite_classes: ClassVar[bool] = False
+    """Whether its guarantee reaches them."""
     lack: ClassVar[str] = "no valid function"
     """Why a class is emptied."""
     remedy: ClassVar[str] = 'Try `algorithm="oliver"` with `theta=`, or richer contexts.'
@@ -41,7 +43,7 @@ class Scheduled(ScheduleOptions):
             raise outside_theorem_1(f"the algorithm {short_repr(self.name)}")
         if isinstance(size, Dimensions) and self._is_tight:
             raise outside_theorem_1(f"the {task.functions.name} class, which is infinite")
-        if isinstance(size, Dimensions) and not self.in_theorem_1:
+        if isinstance(size, Dimensions) and not self.for_infinite_classes:
             record.caveat(
                 f"The paper proves {self.name}'s guarantee for finite classes only; this run puts "
                 "Theorem 3's sample sizes in the place of Theorem 1's."

@@ -41,7 +41,10 @@ _ANY_EXPANSION = 2**29
 _WIDENED = 2**22
 """A `q` of single precision with more values than this stays so, to spare a copy."""
 
-_NAMES = ("start", "transition", "transition_by_level", "reward", "reward_by_level", "q")
+_NAMES = (
+    *("start", "transition", "transition_by_level", "reward", "reward_by_level"),
+    *("q", "features"),
+)
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -96,7 +99,9 @@ def read_npz(path: str, request: Request) -> Problem:
         levels.append(level_from_arrays(moves, pay, names=(moves_name, pay_name)))
     start = model_array(arrays["start"], "start", exact=exact)
     process = process_from_levels(start, levels * (horizon // own_levels))
-    problem = Problem.rescaled(process, _table(arrays["q"], exact) if "q" in arrays else None)
+    table = _table(arrays["q"], exact) if "q" in arrays else None
+    features = _features(arrays["features"], exact) if "features" in arrays else None
+    problem = Problem.rescaled(process, table, features=features)
     if "q" in arrays and (problem.units.scale, problem.units.offset) != (1, 0):
         warn("the rewards were mapped into Assumption 1, and q is taken to be in the mapped units")
     return problem
@@ -200,8 +205,9 @@ def _check_shapes(
         transition: ["SKS" if transition == "transition" else "HSKS"],
         reward: ["SK", "SKS"] if reward == "reward" else ["HSK", "HSKS"],
     }
-    for name, allowed in (layouts | ({"q": ["NHSK"]} if "q" in shapes else {})).items():
-        shape = shapes[name]
+    for name, allowed in (layouts | {"q": ["NHSK"], "features": ["SKd", "HSKd"]}).items():
+        if (shape := shapes.get(name)) is None:
+            continue
         axes = next((axes for axes in allowed if len(axes) == len(shape)), None)
         known = ", ".join(f"{axis} = {length}" for axis, length in sizes.items())
         if axes is None or any(
@@ -216,6 +222,18 @@ def _check_shapes(
             parse_integer(
                 math.prod(shape), f"{name}, the number of exact values", most=MAX_EXACT_VALUES
             )
+
+
+def _features(features: Array, exact: bool) -> Array:
+    """The features. Single precision would leave Q* just outside their span."""
+    if exact or features.dtype != np.float32:
+        return features
+    if (simple := unrounded_singles(features)) is None:
+        warn(
+            f"features has single precision, whose rounding is above {NEGLIGIBLE:g}, so the linear "
+            "class may miss Q*. Save it as float64"
+        )
+    return features if simple is None else simple
 
 
 def _table(q: Array, exact: bool) -> Table:

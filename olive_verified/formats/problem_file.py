@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -27,13 +28,14 @@ def read_problem(document: object, *, exact: bool) -> Problem:
     keys = root.keyed(
         "key",
         ("format", "actions", "start", "levels"),
-        ("functions", "reward_scale", "reward_offset"),
+        ("functions", "features", "reward_scale", "reward_offset"),
     )
     numbers = Numbers(exact=exact)
     process = _process(keys, numbers)
     functions = keys["functions"].items() if "functions" in keys else []
     table = _table(functions, process, numbers) if functions else None
-    return Problem(process, table, units=_units(keys, numbers))
+    features = _features(keys["features"], process, numbers) if "features" in keys else None
+    return Problem(process, table, features=features, units=_units(keys, numbers))
 
 
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
@@ -218,6 +220,33 @@ def _values(nodes: Sequence[Node], level: Level, numbers: Numbers) -> Array:
                         "Scale the function like the rewards.",
                     )
     return np.array(values, dtype=numbers.dtype).reshape(len(nodes), len(contexts), level.actions)
+
+
+def _features(node: Node, process: Process, numbers: Numbers) -> list[Array]:
+    """One object that serves every level, or a list with one for each."""
+    shared = type(node.value) not in (list, tuple)
+    nodes = [node] * process.horizon if shared else node.items()
+    if len(nodes) != process.horizon:
+        hint = f"Give one for each of the {process.horizon}."
+        raise node.error(f"it has {len(nodes)} levels", hint)
+    first: list[int] = []
+
+    def vector(given: Node) -> list[Number]:
+        first.append(len(items := given.items()))
+        if len(items) != first[0]:
+            raise given.error(f"it has {len(items)} features", f"The first has {first[0]}.")
+        return [numbers.read(item) for item in items]
+
+    @cache
+    def read(index: int, contexts: tuple[str, ...]) -> Array:
+        rows = nodes[index].keyed("context", contexts)
+        for row in rows.values():
+            if len(row.items()) != len(process.actions):
+                hint = f"Give one for each of {len(process.actions)} actions."
+                raise row.error(f"it has {len(row.items())} lists of features", hint)
+        return np.array([[*map(vector, rows[x].items())] for x in contexts], dtype=numbers.dtype)
+
+    return [read(0 if shared else h, tuple(x.contexts)) for h, x in enumerate(process.levels)]
 
 
 def _units(keys: dict[str, Node], numbers: Numbers) -> Units:

@@ -71,6 +71,10 @@ def dumps(problem: Problem) -> str:
     parts["levels"] = _block("[]", levels, 1)
     if problem.functions is not None:
         parts["functions"] = _block("[]", counted(_functions(problem)), 1)
+    if problem.features is not None:
+        shared = len(set(zip(map(id, problem.features), _contexts(problem), strict=True))) == 1
+        by_level = counted(map(_features, problem.features, _contexts(problem)))
+        parts["features"] = next(by_level) if shared else _block("[]", by_level, 1)
     whole = _block("{}", [f'"{key}": {text}' for key, text in parts.items()], 0) + "\n"
     _check_size(len(whole.encode()))
     return whole
@@ -120,6 +124,8 @@ def _check_readable(problem: Problem) -> None:
         _check_names(problem.functions.names or (), "functions")
         for values in problem.functions.q:
             _check_numbers(values)
+    for features in {id(level): level for level in problem.features or ()}.values():
+        _check_numbers(features)
 
 
 def _check_names(names: Sequence[str], kind: str) -> None:
@@ -194,6 +200,15 @@ def _states(
         else:
             state["step_by_context"] = {context: step(view) for context, view in contexts.items()}
         yield f"{_compact(name)}: {_compact(state)}"
+
+
+def _contexts(problem: Problem) -> list[tuple[str, ...]]:
+    return [tuple(level.contexts) for level in problem.process.levels]
+
+
+def _features(features: Array, contexts: Sequence[str]) -> str:
+    _check_size(len("0, ") * features.size)
+    return _compact(dict(zip(contexts, features.tolist(), strict=True)))
 
 
 def _functions(problem: Problem) -> Iterator[str]:

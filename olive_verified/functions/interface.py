@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Protocol, runtime_checkable
 
 from olive_verified.arrays import Array, Indices, Mask
@@ -58,6 +59,22 @@ class QVersionSpace(VersionSpace, Protocol):
 
     def restrict(self, allowed: Sequence[Mask]) -> None:
         """Let exactly those survive that every level's mask, shaped like `q_errors`, allows."""
+
+
+@runtime_checkable
+class ConstrainedQVersionSpace(VersionSpace, Protocol):
+    """The same for an infinite class, which can only be told what its survivors must meet."""
+
+    def bound_q_errors(self, batch: Sequence[Steps], threshold: Number) -> None:
+        """Keep those whose Q-type errors on `batch` are within `threshold` at every level."""
+
+
+@runtime_checkable
+class Coverable(Protocol):
+    """An infinite class that is close to finite ones."""
+
+    def covering_number(self, radius: Fraction) -> int:
+        """So many functions suffice for each to have one whose Q values are within `radius`."""
 
 
 @runtime_checkable

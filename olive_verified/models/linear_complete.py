@@ -79,7 +79,7 @@ def linear_complete_mdp(
             )
 
     return LinearModel(
-        problem=Problem(process, table),
+        problem=Problem(process, table, features=features),
         rank=d,
         zeta_squared=4 * d,
         factorize=factorize,

@@ -41,8 +41,7 @@ class Model:
 
         Most factorizations hold for every class. One that needs its own refuses when it is read.
         """
-        problem = Problem(self.problem.process, functions, units=self.problem.units)
-        return replace(self, problem=problem)
+        return replace(self, problem=self.problem.with_class(functions))
 
 
 def through_states(problem: Problem) -> Model:

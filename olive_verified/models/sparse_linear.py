@@ -60,7 +60,7 @@ def sparse_linear_mdp(
         values = (driving @ backed_up).max(axis=-1)
 
     return LinearModel(
-        problem=Problem(process, linear_class(features, weights)),
+        problem=Problem(process, linear_class(features, weights), features=features),
         rank=sparsity,
         zeta_squared=4 * sparsity,
         factorize=partial(low_rank_factors, driving, arrivals),

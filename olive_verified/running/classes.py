@@ -3,10 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from olive_verified.errors import InputError, short_repr
+import numpy as np
+
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.functions.callables import Callables, CalledClass, given_one_by_one
 from olive_verified.functions.chain import Chain
+from olive_verified.functions.features import spans
 from olive_verified.functions.interface import FunctionClass
+from olive_verified.functions.linear import Linear
 from olive_verified.functions.listed import TableRows
 from olive_verified.functions.pairs import PairTable
 from olive_verified.functions.product import Product, ProductClass
@@ -17,7 +21,7 @@ from olive_verified.running.worlds import ModelWorld, World, listed_contexts
 from olive_verified.schedules import Dimensions
 
 Settings = Mapping[str, Any]
-"""The values of `RunOptions`, parsed."""
+"""The values of `RunOptions`, parsed, and the run's `features`."""
 
 
 def resolve_class(world: World, functions: Any, settings: Settings) -> FunctionClass:
@@ -66,20 +70,40 @@ def _chain(world: World, functions: Any, settings: Settings) -> Chain:
     return Chain(rows, world.horizon, exact=world.exact)
 
 
-def _tabular(world: World, functions: Any, settings: Settings) -> Tabular:
+def _continuum(name: str, world: World, functions: Any, settings: Settings) -> dict[str, Any]:
+    """The fields of a `Continuum`."""
     if functions is not None:
-        raise InputError("functions", "the tabular class has them all", "Leave them out.")
-    return Tabular(
-        contexts=listed_contexts(world, "the tabular class"),
-        actions=world.actions,
-        exact=world.exact,
-        time_limit=float(min(settings["time_limit"], 10**9)),
-    )
+        raise InputError("functions", f"the {name} class has them all", "Leave them out.")
+    return {
+        "contexts": listed_contexts(world, f"the {name} class"),
+        "actions": world.actions,
+        "exact": world.exact,
+        "time_limit": float(min(settings["time_limit"], 10**9)),
+    }
+
+
+def _tabular(world: World, functions: Any, settings: Settings) -> Tabular:
+    return Tabular(**_continuum("tabular", world, functions, settings))
+
+
+def _linear(world: World, functions: Any, settings: Settings) -> Linear:
+    fields = _continuum("linear", world, functions, settings)
+    if (features := world.features(settings["features"])) is None:
+        hint = "Add the array features[S,K,d] to an .npz, or give them to `run` in Python."
+        raise InputError("the linear class", "the problem has no features", hint)
+    linear = Linear(features=features, sparsity=settings["sparsity"], **fields)
+    if world.units.offset and not spans(features, [np.ones(one.shape[:2]) for one in features]):
+        warn(
+            "the rewards were shifted into Assumption 1, which adds a constant to Q*, and the "
+            "features span no constant. Add a feature that is always 1"
+        )
+    return linear
 
 
 CLASSES: dict[str, Callable[[World, Any, Settings], FunctionClass]] = {
     "table": _as_given,
     "chain": _chain,
     "tabular": _tabular,
+    "linear": _linear,
 }
 """How to make the class of each name."""

@@ -37,6 +37,7 @@ def run(
     problem: Problem | BlackBox,
     *,
     functions: Any = None,
+    features: Any = None,
     seed: int = 0,
     progress: bool = True,
     transcript: str | os.PathLike[str] | None = None,
@@ -47,7 +48,8 @@ def run(
 
     `algorithm`, `function_class` and `schedule` are names or objects. The other options are those
     of `RunOptions` and the algorithm's own fields. `functions` (a `Table`, a list of callables or a
-    `Product`) replace the problem's own. Each of the `observers` is called with every event.
+    `Product`) and the linear class's `features` replace the problem's own. Each of the `observers`
+    is called with every event.
     `transcript` names a file in which to record the run, for `audit`. On real episodes,
     `progress` is reported on stderr, and Ctrl-C returns the rounds so far.
     """
@@ -56,7 +58,8 @@ def run(
     settings = parsed(RunOptions(**{n: given.pop(n) for n in declared(RunOptions) if n in given}))
     algorithm = with_options(resolve_algorithm(settings["algorithm"]), given)
     sampler = settings["sampler"] or world.default_sampler
-    task = _task(world, algorithm, functions, settings | {"sampler": sampler}, seed)
+    settings |= {"sampler": sampler, "features": features}
+    task = _task(world, algorithm, functions, settings, seed)
 
     if isinstance(problem, Problem) and not task.expectations:
         problem.warn_if_below(task.epsilon)
@@ -118,6 +121,10 @@ run.__dict__["__signature__"] = _with_every_option(inspect.signature(run))
 def _task(
     world: World, algorithm: Algorithm, functions: Any, settings: Settings, seed: int
 ) -> Task:
+    for name in ("features", "sparsity"):
+        if settings[name] is not None and settings["function_class"] != "linear":
+            hint = 'Leave it out, or use `function_class="linear"`.'
+            raise InputError(name, "only the linear class takes it", hint)
     function_class = None
     if algorithm.error_type is not None:
         function_class = resolve_class(world, functions, settings)

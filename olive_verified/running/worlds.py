@@ -4,16 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from olive_verified.arrays import Array
 from olive_verified.bellman import rank_bounds
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.bellman.rank import bellman_rank
 from olive_verified.errors import InputError, short_repr
 from olive_verified.functions.callables import Callables, CalledClass, tabulated
+from olive_verified.functions.features import Features, checked_features
 from olive_verified.functions.interface import FunctionClass
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number
 from olive_verified.policy import Policy
 from olive_verified.problem import Problem
+from olive_verified.processes.level import Level
 from olive_verified.sampling.batch import Actor, Source
 from olive_verified.sampling.black_box import BlackBox, Interaction
 from olive_verified.sampling.counts import Counts, Expectations
@@ -47,6 +50,13 @@ class ModelWorld:
         """Callables as a class."""
         return tabulated(functions, self.contexts, self.actions, exact=self.exact)
 
+    def features(self, given: Any) -> Features | None:
+        """Those given, or the problem's own. A forbidden action has those of its stand-in."""
+        features = self._problem.features
+        if given is not None:
+            features = checked_features(given, self.contexts, self.actions, exact=self.exact)
+        return features and tuple(map(_with_stand_ins, features, self._problem.process.levels))
+
     def rank(self, functions: FunctionClass | None, error_type: ErrorType) -> int:
         """A table's Bellman rank, and for any other class a bound that holds for all."""
         process = self._problem.process
@@ -63,6 +73,13 @@ class ModelWorld:
         process = self._problem.process
         contexts = [level.contexts for level in process.levels]
         return Policy(candidate, self.horizon, process.actions, contexts, process=process)
+
+
+def _with_stand_ins(features: Array, level: Level) -> Array:
+    if level.forbidden is None:
+        return features
+    contexts, actions = np.indices(features.shape[:2])
+    return np.asarray(features[contexts, level.allowed(actions, contexts)])
 
 
 class BlackBoxWorld:
@@ -109,6 +126,13 @@ class BlackBoxWorld:
     def called(self, functions: Callables) -> CalledClass:
         """Callables as a class."""
         return CalledClass(functions, self.horizon, self.actions)
+
+    def features(self, given: Any) -> Features | None:
+        """Those given. It has none of its own."""
+        contexts = listed_contexts(self, "the linear class")
+        if given is None:
+            return None
+        return checked_features(given, contexts, self.actions, exact=False)
 
     def rank(self, functions: FunctionClass | None, error_type: ErrorType) -> int:
         """It cannot be known."""

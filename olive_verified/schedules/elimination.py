@@ -9,9 +9,12 @@ batch, and every batch's sum of self-errors is estimated within α. Then:
    inverse covariances, provided that ln(1 + ζ²/(dα²)) ≤ ℓ.
 3. Its self-errors sum to at most α√(5(e - 1)TH) < 3αH√(dℓ), so the test fires there.
 4. Whenever the test fires, the loss is at most 2α + (ε - 3α) + α = ε.
+
+An infinite class gets that accuracy from a finite cover: see `cover_accuracies`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
 
@@ -31,6 +34,14 @@ def largest_deviation(epsilon: Term, horizon: Term, root_of_rounds_per_level: Te
 def stop_threshold(epsilon: Term, alpha: Term) -> Term:
     """The algorithm stops when the estimated self-errors sum to at most this."""
     return epsilon - 3 * alpha
+
+
+def cover_accuracies(alpha: Term) -> tuple[Term, Term]:
+    """A cover's radius r, and how well its members are estimated, for all to be within α.
+
+    An error and its estimate each move by at most 2r between a function and its neighbour.
+    """
+    return alpha / 8, alpha / 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +76,7 @@ class EliminationFormulas:
 
 def elimination_schedule(sizes: Sizes) -> Schedule:
     """The sample-based schedule: φ is α, and each round's one batch has `n_eval` episodes."""
-    ell = next(ell for ell in count(1) if _suffices(sizes, ell))
+    ell = _least_ell(sizes)
     alpha = _alpha(sizes, ell)
     return Schedule(
         name="elimination",
@@ -76,6 +87,20 @@ def elimination_schedule(sizes: Sizes) -> Schedule:
         n=0,
         learning_rounds=sizes.horizon * sizes.rank * ell - 1,
     )
+
+
+def covering_schedule(sizes: Sizes, covering_number: Callable[[Fraction], int]) -> Schedule:
+    """The same for an infinite class, with the batches that its cover needs. N plays no part."""
+    ell = _least_ell(sizes)
+    radius, accuracy = cover_accuracies(_alpha(sizes, ell))
+    members = covering_number(radius)
+
+    def cover() -> EliminationFormulas:
+        formulas = _formulas(sizes, ell)
+        return replace(formulas, functions=BALLS.number(members), alpha=BALLS.number(accuracy))
+
+    n_est, n_eval = ceiling(lambda: cover().n_est), ceiling(lambda: cover().batch)
+    return replace(elimination_schedule(sizes), n_est=n_est, n_eval=n_eval)
 
 
 def exact_elimination_schedule(sizes: Sizes) -> Schedule:
@@ -93,6 +118,10 @@ def exact_elimination_schedule(sizes: Sizes) -> Schedule:
 
 def _alpha(sizes: Sizes, ell: int) -> Fraction:
     return Fraction(largest_deviation(sizes.epsilon, sizes.horizon, root(sizes.rank * ell)))
+
+
+def _least_ell(sizes: Sizes) -> int:
+    return next(ell for ell in count(1) if _suffices(sizes, ell))
 
 
 def _suffices(sizes: Sizes, ell: int) -> bool:

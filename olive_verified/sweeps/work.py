@@ -17,11 +17,13 @@ from olive_verified.algorithms.record import Status
 from olive_verified.bellman import analyze
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
+from olive_verified.functions.features import spans
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
 from olive_verified.problem import Problem
 from olive_verified.running.result import Run
 from olive_verified.running.runner import run
+from olive_verified.running.worlds import ModelWorld
 from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.grid import GridCell
 from olive_verified.sweeps.rows import Row, run_id
@@ -150,7 +152,8 @@ def _results(variant: Variant, problem: Problem, options: dict[str, Any], seed: 
     if sizes and "rank" in options_of(algorithm):
         options["rank"] = sizes.rank  # The later seeds need not find it again.
     notes = [str(one.message) for one in caught if one.category is OliveWarning]
-    best = _best_value(variant, result.function_class, algorithm.error_type, options.get("theta"))
+    theta, sparsity = options.get("theta"), options.get("sparsity")
+    best = _best_value(variant, result.function_class, algorithm.error_type, theta, sparsity)
     return {
         **_judged(result, best, float(options["epsilon"])),
         **_scheduled(result),
@@ -202,7 +205,11 @@ def _judged(result: Run, best: Number | None, epsilon: float) -> Row:
 
 @lru_cache(maxsize=16)
 def _best_value(
-    variant: Variant, kind: str | None, error_type: ErrorType | None, theta: Number | None
+    variant: Variant,
+    kind: str | None,
+    error_type: ErrorType | None,
+    theta: Number | None,
+    sparsity: int | None,
 ) -> Number | None:
     """The value that the algorithm competes with, if it is known. Without a class that is V*."""
     problem = loaded(variant)
@@ -213,12 +220,17 @@ def _best_value(
         return analysis.best_valid_value if theta is None else analysis.best_theta_valid_value
     # The other classes are too large to analyse, but nothing beats Q* where they hold it.
     optimal = problem.optimal_value
-    if optimal is not None and (kind == "tabular" or _has_optimal_q(problem)):
+    if optimal is not None and _has_optimal_q(problem, kind, sparsity):
         return optimal
     return None
 
 
-def _has_optimal_q(problem: Problem) -> bool:
+def _has_optimal_q(problem: Problem, kind: str | None, sparsity: int | None) -> bool:
+    if kind == "tabular":
+        return True
+    if kind == "linear":
+        features = ModelWorld(problem).features(None)
+        return features is not None and spans(features, optimal_q(problem.process), sparsity)
     matches = [
         abs(q - optimal).max(axis=(1, 2)) <= _ROUNDING
         for q, optimal in zip(problem.table.q, optimal_q(problem.process), strict=True)

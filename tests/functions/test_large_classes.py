@@ -132,13 +132,13 @@ def test_the_relatives_say_that_their_theorems_are_finite(crossing, algorithm):
 
 
 def test_a_wrong_answer_of_the_solver_is_caught(crossing, monkeypatch):
-    honest = tabular.optimistic_pair
+    honest = tabular.Tabular.function
 
-    def inflated(*arguments):
-        policy, values = honest(*arguments)
-        return policy, [np.minimum(values[0] + 1e-6, 1), *values[1:]]
+    def inflated(self, part, levels, found):
+        found.coordinates[0] = np.minimum(found.coordinates[0] + 1e-6, 1)
+        return honest(self, part, levels, found)
 
-    monkeypatch.setattr(tabular, "optimistic_pair", inflated)
+    monkeypatch.setattr(tabular.Tabular, "function", inflated)
     with pytest.raises(ov.UndecidedError, match="breaks a constraint"):
         ov.run(ov.load(crossing), function_class="tabular")
 
