@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from olive_verified.conformance.dialogue import Dialogue
 from olive_verified.conformance.messages import OPERATIONS, Message
 from olive_verified.conformance.rules import Broken, Violation
+from olive_verified.conformance.scripts.dialogue import ScriptDialogue
 from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import parse_integer
 
@@ -24,6 +25,9 @@ class Collector(Protocol):
 
 AlgorithmFunction = Callable[[Message, Collector], int | None]
 """Takes the `olive` or `oliver` message and a collector, and gives the function to return."""
+
+ScriptFunction = Callable[[Any, Message], int | None]
+"""Takes a Gymnasium environment and the opening message, and gives the function to return."""
 
 ParamsFunction = Callable[[Message], Mapping[str, Any]]
 """Takes the `params` message, and gives phi, n_est, n_eval and n."""
@@ -61,11 +65,12 @@ class _Abandoned(BaseException):
 
 @dataclass(frozen=True, kw_only=True)
 class InProcess:
-    """An implementation that is up to three Python functions."""
+    """An implementation that is a Python function for each operation that it supports."""
 
     params: ParamsFunction | None = None
     olive: AlgorithmFunction | None = None
     oliver: AlgorithmFunction | None = None
+    script: ScriptFunction | None = None
     max_episodes: int | None = None
     name: str = "Python functions"
 
@@ -104,16 +109,24 @@ class InProcess:
         """See `Adapter`. The functions get copies, which they may change."""
         ours: list[Exception] = []
 
-        def ask(request: Message) -> Message:
+        def guarded(call: Callable[[Any], Any], argument: object) -> Any:
             if not ours:
                 try:
-                    return _copy(dialogue.answer(request))
+                    return call(argument)
                 except Exception as error:
                     ours.append(error)
             raise _Abandoned
 
+        opening, env = _copy(dialogue.scenario.opening), None
+        if isinstance(dialogue, ScriptDialogue):
+            from olive_verified.conformance.scripts.environment import ScriptEnvironment
+
+            env = ScriptEnvironment(dialogue, guarded)
         try:
-            last = self.respond(_copy(dialogue.scenario.opening), ask)
+            if env is not None and self.script is not None:
+                last = {"op": "return", "function": self.script(env, opening)}
+            else:
+                last = self.respond(opening, lambda asked: _copy(guarded(dialogue.answer, asked)))
         except _Abandoned:
             pass
         except (Exception, SystemExit) as error:

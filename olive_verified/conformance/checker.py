@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from olive_verified.conformance.adapters import Adapter, Hello
 from olive_verified.conformance.cases import CASES, SUITE
 from olive_verified.conformance.cases.case import Case, Scenario
-from olive_verified.conformance.diagnosis import likely_mistakes
-from olive_verified.conformance.dialogue import Dialogue
+from olive_verified.conformance.diagnosis import is_small, likely_mistake
+from olive_verified.conformance.dialogue import MAX_PIECES, Dialogue, TooManyPieces
 from olive_verified.conformance.report import Report, Result
 from olive_verified.conformance.rules import Broken, Violation
+from olive_verified.conformance.scripts.dialogue import ScriptDialogue
 from olive_verified.errors import UndecidedError, short_repr, warn
 
 _INVESTIGATED = 2
@@ -22,7 +23,12 @@ _PROBING_SECONDS = 0.6
 _PROBES = ("/all-ones", "/ladder", "/eta-alone", "/one-level", "/uneven-actions", "/one-episode")
 """The ends of the ids of the cases that best tell mistakes apart."""
 
-_DIAGNOSED = 20
+_UNANSWERED = ("crash", "timeout")
+
+
+def dialogue_of(scenario: Scenario) -> Dialogue:
+    """The checker's side of `scenario`."""
+    return Dialogue(scenario) if scenario.episodes is None else ScriptDialogue(scenario)
 
 
 @dataclass
@@ -49,6 +55,8 @@ class Checker:
         self._passed: list[Dialogue] = []
         self._failures: list[_Failure] = []
         self._since_reset: list[Case] = []
+        self._in_small_pieces = 0
+        """The runs of the current case that were left for that reason."""
 
     def run(self, cases: Sequence[Case]) -> Report:
         """The report on `cases`."""
@@ -70,6 +78,10 @@ class Checker:
                     result.message = halt
                 result.seconds = round(time.monotonic() - began, 4)
         self._explain(cases[played:] if report.adapter and not report.trouble else [])
+        if report.adapter is None or "script" not in report.adapter.supports:
+            # Scripts are opted into, so their cases are no news to another adapter.
+            others = {case.id for case in cases if case.needs != ("script",)}
+            report.results = [r for r in report.results if r.case in others or not others]
         if report.verdict == "undecided" and report.trouble is None:
             report.trouble = "no case passed or failed, so nothing was shown"
         return report
@@ -93,9 +105,14 @@ class Checker:
             result.message = f"its batches are larger than the adapter's max_episodes, {limit}"
             return
         earlier, self._since_reset = self._since_reset, []
+        self._in_small_pieces = 0
         outcome = self._play(scenarios, self._passed)
         if outcome is None:
             self._since_reset = [*earlier, case]
+            if self._in_small_pieces:
+                result.message = f"a batch would take more than {MAX_PIECES:,} pieces of that size"
+            if self._in_small_pieces == len(scenarios):
+                return
             result.status = "passed"
             if left_out := len(offered) - len(scenarios):
                 result.message = f"{left_out} of its {len(offered)} runs exceed max_episodes"
@@ -118,12 +135,15 @@ class Checker:
         self, scenarios: Iterable[Scenario], passed: list[Dialogue] | None = None
     ) -> tuple[Violation, Dialogue] | None:
         for scenario in scenarios:
-            dialogue = Dialogue(scenario)
+            dialogue = dialogue_of(scenario)
             try:
                 self.adapter.play(dialogue)
             except Broken as broken:
                 return broken.violation, dialogue
-            if passed is not None:
+            except TooManyPieces:
+                self._in_small_pieces += 1
+                continue
+            if passed is not None and is_small(dialogue):
                 passed.append(dialogue)
         return None
 
@@ -155,37 +175,47 @@ class Checker:
 
             case.shrink(self.seed, fails)
 
-    def _probe(self, cases: Sequence[Case]) -> list[Dialogue]:
-        """More failures, which tell apart the mistakes that a single one would fit."""
-        deadline, failed = time.monotonic() + _PROBING_SECONDS, list[Dialogue]()
-        telling = (case for name in _PROBES for case in cases if case.id.endswith(name))
-        scenarios = (scenario for case in telling for scenario in case.scenarios(self.seed))
+    def _probe(self, cases: Sequence[Case]) -> dict[str, Dialogue]:
+        """More failures, which tell apart the mistakes that a few would fit."""
+        deadline, failed = time.monotonic() + _PROBING_SECONDS, dict[str, Dialogue]()
         with contextlib.suppress(UndecidedError):
-            for scenario in scenarios:
+            for case in sorted(cases, key=lambda case: not case.id.endswith(_PROBES)):
                 if time.monotonic() > deadline:
                     break
-                fits = self.adapter.start().takes(scenario.largest_batch)
-                if fits and (outcome := self._play([scenario], self._passed)):
-                    if outcome[0].rule in ("crash", "timeout") or not outcome[1].heard:
+                takes = self.adapter.start().takes
+                scenarios = (s for s in case.scenarios(self.seed) if takes(s.largest_batch))
+                if outcome := self._play(scenarios, self._passed):
+                    if outcome[0].rule in _UNANSWERED:
                         break
-                    failed.append(outcome[1])
+                    failed[case.id] = outcome[1]
         return failed
 
+    def _name_mistake(self, failures: list[_Failure], unplayed: Sequence[Case]) -> None:
+        failed = {failure.result.case: failure.dialogue for failure in failures}
+        op = failures[0].dialogue.scenario.opening["op"]
+        if all(dialogue.heard for dialogue in failed.values()):
+            cheap = (case for case in unplayed if not (case.deep or "/scale/" in case.id))
+            failed |= self._probe([case for case in cheap if case.needs == (op,)])
+        if mistake := likely_mistake(failed, self._passed):
+            for failure in failures:
+                failure.result.likely_mistakes = [mistake.name]
+                failure.notes.append(f"Likely mistake ({mistake.name}): {mistake.description}")
+
     def _explain(self, unplayed: Sequence[Case]) -> None:
-        spoken = [f for f in self._failures if f.violation.rule not in ("crash", "timeout")]
-        spoken = [f for f in spoken if f.dialogue.heard][:_DIAGNOSED]
-        failed = [failure.dialogue for failure in spoken]
-        if len(spoken) == len(self._failures) == 1 and spoken[0].violation.rule != "protocol":
-            op = failed[0].scenario.opening["op"]
-            failed += self._probe([case for case in unplayed if case.needs == (op,)])
-        for failure, mistakes in zip(spoken, likely_mistakes(failed, self._passed), strict=False):
-            failure.result.likely_mistakes = [mistake.name for mistake in mistakes]
-            label = "Likely mistake" if len(mistakes) == 1 else "Possible mistake"
-            failure.notes += [f"{label} ({m.name}): {m.description}" for m in mistakes]
+        # An adapter may have separate code for parameters, for batches and for scripts.
+        for ops in (("params",), ("olive", "oliver"), ("script",)):
+            failures = [
+                failure
+                for failure in self._failures
+                if failure.dialogue.scenario.opening["op"] in ops
+                and failure.violation.rule not in _UNANSWERED
+            ]
+            if failures:
+                self._name_mistake(failures, unplayed)
         for failure in self._failures:
             result, scenario = failure.result, failure.dialogue.scenario
             lines = [failure.violation.message, f"Case: {result.about}{_setting(failure.dialogue)}"]
-            if result.rule in ("crash", "timeout") and scenario.largest_batch > 10**5:
+            if result.rule in _UNANSWERED and scenario.provider and scenario.largest_batch > 10**5:
                 lines.append(
                     f"Hint: its batches have up to {scenario.largest_batch} episodes. Weight each "
                     "listed episode by its count, or declare max_episodes."

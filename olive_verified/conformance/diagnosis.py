@@ -1,8 +1,11 @@
-"""Naming the likely mistake: which known faulty implementations would have said the same?"""
+"""Naming the likely mistake: which known faulty implementation would have said the same?
+
+Many faults share a first wrong step, and a wrong hint is worse than none. So a mistake is named
+only if it alone repeats every failure and every pass, and several cases failed.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
 from olive_verified.conformance.dialogue import Dialogue
 from olive_verified.conformance.known_implementations import MISTAKES
@@ -10,15 +13,17 @@ from olive_verified.conformance.known_implementations.plain import KnownImplemen
 from olive_verified.conformance.messages import Message, finite, integer
 from olive_verified.conformance.theorem import FORMULAS, agrees
 
-_MOST_NAMED = 3
-"""Where more mistakes than this fit, naming them would not help."""
-
-_WITNESSES = 80
-"""How many of the latest passes a mistake must repeat too."""
+AGREEING_CASES = 3
+_MOST_FAILURES = 40
+"""How many failures are compared."""
 
 
 class _Differs(Exception):
     pass
+
+
+def _values(said: object) -> frozenset[int | None]:
+    return said if isinstance(said, frozenset) else frozenset([integer(said)])
 
 
 def _same(ours: Message, theirs: object) -> bool:
@@ -26,7 +31,7 @@ def _same(ours: Message, theirs: object) -> bool:
         return False
     if ours["op"] == "params":
         return all(agrees(key, finite(theirs.get(key)) or math.nan, ours[key]) for key in FORMULAS)
-    return all(integer(theirs.get(key)) == ours[key] for key in ours.keys() - {"op"})
+    return all(ours[key] in _values(theirs.get(key)) for key in ours.keys() - {"op"})
 
 
 def _repeats(mistake: KnownImplementation, dialogue: Dialogue) -> bool:
@@ -35,8 +40,8 @@ def _repeats(mistake: KnownImplementation, dialogue: Dialogue) -> bool:
 
     def pick(key: str, options: Sequence[int]) -> int:
         message = heard[position]
-        theirs = integer(message.get(key)) if isinstance(message, Mapping) else None
-        return theirs if theirs is not None and theirs in options else options[0]
+        theirs = _values(message.get(key) if isinstance(message, Mapping) else None)
+        return next((option for option in options if option in theirs), options[0])
 
     def ask(request: Message) -> Message:
         nonlocal position
@@ -48,50 +53,35 @@ def _repeats(mistake: KnownImplementation, dialogue: Dialogue) -> bool:
         return dialogue.replies[position - 1]
 
     try:
-        return _same(
-            mistake.adapter(pick=pick).respond(dialogue.scenario.opening, ask), heard[position]
-        )
+        return _same(mistake.adapter(pick=pick).respond(dialogue.task, ask), heard[position])
     except _Differs:
         return False
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return position == len(heard)  # Either the record has run out, or the mistake has crashed.
 
 
-def _cost(dialogue: Dialogue) -> int:
+def is_small(dialogue: Dialogue) -> bool:
+    """Whether the known mistakes can play it again quickly."""
     if dialogue.referee is None:
-        return 0
+        return True
+    functions = dialogue.referee.functions
     entries = sum(len(reply["episodes"]) for reply in dialogue.replies)
-    return entries * dialogue.referee.functions.count
+    return (entries + functions.contexts) * functions.count * functions.horizon < 10_000
 
 
-def _explained(mistake: KnownImplementation, failed: Mapping[int, Dialogue]) -> set[int]:
-    """The failures that it repeats; none unless they are most, as a few may fit by chance."""
-    kin = {i: d for i, d in failed.items() if mistake.concerns(d.scenario.opening["op"])}
-    missed: set[int] = set()
-    for index, dialogue in kin.items():
-        if not _repeats(mistake, dialogue):
-            missed.add(index)
-            if 4 * len(missed) >= len(kin):
-                return set()
-    return kin.keys() - missed
-
-
-def likely_mistakes(
-    failed: Sequence[Dialogue], passed: Sequence[Dialogue]
-) -> list[list[KnownImplementation]]:
-    """For each failure, the mistakes that repeat it and the passes, and most other failures."""
-    affordable = {index: d for index, d in enumerate(failed) if _cost(d) < 5000}
-    witnesses = [dialogue for dialogue in reversed(passed) if _cost(dialogue) < 400]
-    explained: dict[KnownImplementation, set[int]] = {}
-    for mistake in MISTAKES.values():
-        hits = _explained(mistake, affordable)
-        relevant = (d for d in witnesses if mistake.concerns(d.scenario.opening["op"]))
-        if hits and all(_repeats(mistake, dialogue) for dialogue in islice(relevant, _WITNESSES)):
-            explained[mistake] = hits
-
-    def best(index: int) -> list[KnownImplementation]:
-        scores = {m: len(hits) for m, hits in explained.items() if index in hits}
-        top = [m for m, score in scores.items() if score == max(scores.values())]
-        return top if len(top) <= _MOST_NAMED else []
-
-    return [best(index) for index in range(len(failed))]
+def likely_mistake(
+    failed: Mapping[str, Dialogue], passed: Sequence[Dialogue]
+) -> KnownImplementation | None:
+    """The mistake behind these failures, by case. They are all of `params`, or none is."""
+    failures = list(filter(is_small, failed.values()))[:_MOST_FAILURES]
+    if len(failures) < AGREEING_CASES or not all(dialogue.heard for dialogue in failures):
+        return None
+    fitting = [
+        mistake
+        for mistake in MISTAKES.values()
+        if mistake.concerns(failures[0].task["op"])
+        and all(
+            _repeats(mistake, d) for d in (*failures, *passed) if mistake.concerns(d.task["op"])
+        )
+    ]
+    return fitting[0] if len(fitting) == 1 else None

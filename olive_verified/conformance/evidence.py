@@ -35,6 +35,14 @@ class CountedEpisodes:
     a: Integers
     r: Floats
 
+    @classmethod
+    def joined(cls, pieces: Sequence["CountedEpisodes"]) -> "CountedEpisodes":
+        """One batch from those that it was collected in."""
+        size = sum(piece.size for piece in pieces)
+        share = np.concatenate([piece.share * (piece.size / size) for piece in pieces])
+        x, a, r = (np.concatenate([getattr(piece, key) for piece in pieces]) for key in "xar")
+        return cls(size, share, x, a, r)
+
     @property
     def rounds_nothing(self) -> bool:
         """Whether it is one episode of short rewards, repeated a power of two times."""
@@ -58,13 +66,14 @@ class Functions:
         if not all(np.isfinite(level).all() for level in levels):
             raise InputError("q", "it holds a value that is not a finite number", "Correct it.")
         self.count: int = levels[0].shape[0]
-        self.horizon = len(levels)
+        self.horizon: int = len(levels)
+        self.contexts = max(level.shape[1] for level in levels)
         self.actions: int = levels[0].shape[2]
         self.policy: list[Integers] = [level.argmax(axis=2) for level in levels]
         self.value: list[Floats] = [level.max(axis=2) for level in levels]
 
     def read(self, reply: object, request: Collect) -> CountedEpisodes:
-        """The batch in an `episodes` message, which must be consistent with `request`."""
+        """The batch in an `episodes` message, which must be of the size that `request` names."""
         entries = reply.get("episodes") if isinstance(reply, Mapping) else None
         if not isinstance(entries, Sequence) or not entries:
             raise InputError("episodes", "there are none", "Give a list of episodes.")
@@ -79,10 +88,6 @@ class Functions:
         for h in range(self.horizon):
             _require(_is_index(x[:, h], self.value[h].shape[1]), f"x[{h}]", "is not a context")
             _require(_is_index(a[:, h], self.actions), f"a[{h}]", "is not an action")
-            if request.function is not None and h != request.uniform_level:
-                greedy = self.policy[h][request.function, x[:, h].astype(np.int64)]
-                cause = f"is not the greedy action of function {request.function}"
-                _require(a[:, h] == greedy, f"a[{h}]", cause)
         share = np.array([count / request.episodes for count in counts])
         return CountedEpisodes(request.episodes, share, x.astype(np.int64), a.astype(np.int64), r)
 
@@ -98,6 +103,10 @@ class Functions:
         if count is None or count < 0:
             raise InputError(f"{place}.count", "it is not a count", "Give a whole number.")
         return count
+
+    def greedy(self, f: int, batch: CountedEpisodes) -> Integers:
+        """The action of f in each context of `batch`, indexed [entry, level]."""
+        return np.stack([self.policy[h][f, x] for h, x in enumerate(batch.x.T)], axis=1)
 
     def predictions(self, batch: CountedEpisodes) -> Floats:
         """Line 2: V̂_f for every f."""

@@ -11,7 +11,7 @@ from olive_verified.conformance.rules import Broken, Violation
 from olive_verified.errors import short_repr
 
 PROTOCOL = 1
-OPERATIONS = ("params", "olive", "oliver")
+OPERATIONS = ("params", "olive", "oliver", "script")
 
 Message = dict[str, Any]
 
@@ -25,6 +25,11 @@ class Collect:
     episodes: int
     function: int | None
     uniform_level: int | None
+
+    def __str__(self) -> str:
+        policy = "with any actions" if self.function is None else f"of function {self.function}"
+        uniform = "" if self.uniform_level is None else f", uniform at level {self.uniform_level}"
+        return f"{self.episodes} episode{'s' * (self.episodes > 1)} {policy}{uniform}"
 
 
 @dataclass(frozen=True)

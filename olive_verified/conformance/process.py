@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from olive_verified.conformance.adapters import Hello
 from olive_verified.conformance.descendants import Descendants
-from olive_verified.conformance.dialogue import Dialogue
+from olive_verified.conformance.dialogue import Dialogue, TooManyPieces
 from olive_verified.conformance.messages import (
     OPERATIONS,
     PROTOCOL,
@@ -225,6 +225,9 @@ class Subprocess:
             child.supervise(converse)
         except Broken as broken:
             raise Broken(self._with_log(broken.violation)) from None
+        except TooManyPieces:
+            self._end(0)
+            raise
 
     def _with_log(self, violation: Violation) -> Violation:
         child = self._child

@@ -6,7 +6,7 @@ masks: `certain` and `possible`. Every choice that the implementation makes narr
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -27,13 +27,23 @@ from olive_verified.conformance.messages import (
     integer,
     read_request,
 )
-from olive_verified.conformance.rules import Broken, Violation
+from olive_verified.conformance.rules import Broken, Violation, broken
 from olive_verified.errors import InputError
 
 TOLERANCE = 1e-9 + 1e-12
 """The protocol's 1e-9, and room for the referee's own rounding."""
 
 Stage = Literal["start", "choose", "decide", "finished"]
+
+BATCHES = {
+    "start": ("n_est", "first-batch"),
+    "choose": ("n_eval", "evaluation-batch"),
+    "decide": ("n", "exploration-batch"),
+}
+"""The name of the size of each stage's batch, and the rule that asks for it."""
+
+_LISTED = 8
+"""The most numbers that a message lists."""
 
 
 @dataclass(eq=False)
@@ -53,7 +63,8 @@ class Referee:
 
     Build it from the `olive` or `oliver` message. Give each of the implementation's messages to
     `request`, and each `episodes` message to `reply`. A step that is not permitted comes back as
-    a `Violation` and ends the run. Data that does not fit its request raises `InputError`.
+    a `Violation` and ends the run. Malformed data raises `InputError`. A batch may come in pieces:
+    consecutive requests with the same function and level.
     """
 
     def __init__(self, opening: Mapping[str, Any]) -> None:
@@ -77,46 +88,80 @@ class Referee:
         self.stage: Stage = "start"
         self.pending: Collect | None = None
         """The request that awaits its batch."""
+        self.collected = 0
+        """The episodes so far of a batch that comes in pieces."""
+        self.batch: CountedEpisodes | None = None
+        """The last whole batch."""
         self.predictions: Floats = np.zeros(0)
         self.rounds: list[RoundEvidence] = []
         self.certain = np.ones(self.functions.count, dtype=bool)
         self.possible = self.certain.copy()
         self.returned: int | None = None
         self.violation: Violation | None = None
-        self._must_stop = False
+        self.must_stop = False
+        """Whether line 8 leaves no choice but to return, in the stage "decide"."""
+        self._pieces: list[CountedEpisodes] = []
+        self._first_piece = Collect(0, None, None)
 
     @property
     def finished(self) -> bool:
         """Whether the run has ended, with an answer or with a violation."""
         return self.stage == "finished"
 
-    def request(self, message: object) -> Violation | None:
-        """Judge a `collect` or `return` message."""
+    @property
+    def round(self) -> int | None:
+        """The paper's t, or None outside the loop."""
+        return {"choose": len(self.rounds) + 1, "decide": len(self.rounds)}.get(self.stage)
+
+    @property
+    def batch_size(self) -> int:
+        """The size of the batch that is due."""
+        return self.sizes[BATCHES[self.stage][0]]
+
+    def permitted_functions(self) -> list[int]:
+        """Those that line 5 may choose now."""
+        best = self.predictions[self.certain].max(initial=-math.inf)
+        options = np.flatnonzero(self.possible & (self.predictions >= best - TOLERANCE))
+        return [int(f) for f in options]
+
+    def permitted_levels(self) -> list[int]:
+        """Those that line 11 may pick now."""
+        floor = self.stop_threshold / self.functions.horizon - TOLERANCE
+        return [h for h, error in enumerate(self.rounds[-1].self_errors) if error >= floor]
+
+    def request(self, message: object, *, seen: str = "") -> Violation | None:
+        """Judge a `collect` or `return` message. `seen` words a request that was only inferred."""
         if self.finished or self.pending is not None:
             cause = "the run has ended" if self.finished else "the last request has no reply"
             raise InputError("request", cause, "Keep the messages in their order.")
-        t = {"start": None, "choose": len(self.rounds) + 1, "decide": len(self.rounds)}[self.stage]
         judge = {"start": self._start, "choose": self._choose, "decide": self._decide}[self.stage]
         try:
             step = read_request(
                 message, functions=self.functions.count, horizon=self.functions.horizon
             )
-            judge(step)
-        except Broken as broken:
-            self.violation = replace(broken.violation, round=t, robust=self.robust)
-            self.stage = "finished"
-            return self.violation
+            (self._next_piece if self.collected else judge)(step, seen or _describe_request(step))
+        except Broken as error:
+            return self.end(error.violation)
         if isinstance(step, Return):
             self.returned, self.stage = step.function, "finished"
         else:
             self.pending = step
         return None
 
-    def reply(self, message: object) -> None:
-        """Take in the batch that answers the last request."""
+    def reply(self, message: object) -> Violation | None:
+        """Take in the episodes that answer the last request, and judge their roll-in."""
         if (request := self.pending) is None:
             raise InputError("episodes", "nothing asked for them", "Keep the messages in order.")
-        batch = self.functions.read(message, request)
+        piece, self.pending = self.functions.read(message, request), None
+        if self.stage != "start" and (violation := self._off_policy(request, piece)):
+            return self.end(violation)
+        if not self.collected:
+            self._first_piece, self._pieces = request, []
+        self._pieces.append(piece)
+        self.collected = (self.collected + piece.size) % self.batch_size
+        if self.collected:
+            return None
+        self.batch = batch = CountedEpisodes.joined(self._pieces)
         if self.stage == "start":
             self.predictions, self.stage = self.functions.predictions(batch), "choose"
         elif self.stage == "choose":
@@ -125,14 +170,35 @@ class Referee:
         else:
             assert request.uniform_level is not None
             self._eliminate(request.uniform_level, batch)
-        self.pending = None
+        return None
+
+    def end(self, violation: Violation) -> Violation:
+        """End the run with this violation, and give it back with its round and algorithm."""
+        self.violation = replace(violation, round=violation.round or self.round, robust=self.robust)
+        self.stage = "finished"
+        return self.violation
+
+    def _off_policy(self, request: Collect, piece: CountedEpisodes) -> Violation | None:
+        assert request.function is not None
+        greedy = self.functions.greedy(request.function, piece)
+        wrong = (piece.a != greedy) & (piece.share > 0)[:, None]
+        if request.uniform_level is not None:
+            wrong[:, request.uniform_level] = False
+        if not wrong.any():
+            return None
+        i, h = np.argwhere(wrong)[0]
+        return Violation(
+            "roll-in",
+            f"episodes[{i}] takes action {piece.a[i, h]} in context {piece.x[i, h]} at level {h}",
+            f"action {greedy[i, h]}, the greedy action of function {request.function}",
+        )
 
     def _evaluate(self, f: int, batch: CountedEpisodes) -> None:
         errors = self.functions.self_errors(f, batch)
         self.rounds.append(RoundEvidence(f, errors))
         excess = math.fsum(errors) - self.stop_threshold
         equal = excess == 0 and self._exact_stop and self.functions.rounds_nothing(f, batch)
-        self._must_stop = equal or excess < -TOLERANCE
+        self.must_stop = equal or excess < -TOLERANCE
         self.stage = "decide"
 
     def _eliminate(self, level: int, batch: CountedEpisodes) -> None:
@@ -147,83 +213,86 @@ class Referee:
         self.possible &= excess <= TOLERANCE
         self.stage = "choose"
 
-    def _start(self, step: Collect | Return) -> None:
-        if not isinstance(step, Collect) or step.episodes != self.sizes["n_est"]:
-            permitted = f"a batch of n_est = {self.sizes['n_est']} episodes, with any actions"
-            raise _broken("first-batch", self._describe_request(step), permitted)
+    def _next_piece(self, step: Collect | Return, seen: str) -> None:
+        (name, rule), size = BATCHES[self.stage], self.batch_size
+        rest = replace(self._first_piece, episodes=size - self.collected)
+        if (
+            isinstance(step, Return)
+            or replace(step, episodes=max(step.episodes, rest.episodes)) != rest
+        ):
+            found = f"after {self.collected} of the batch's {name} = {size} episodes, {seen}"
+            raise broken(rule, found, f"the rest: {rest}")
 
-    def _choose(self, step: Collect | Return) -> None:
-        best = self.predictions[self.certain].max(initial=-math.inf)
-        options = np.flatnonzero(self.possible & (self.predictions >= best - TOLERANCE)).tolist()
+    def _start(self, step: Collect | Return, seen: str) -> None:
+        if not isinstance(step, Collect) or step.episodes > self.batch_size:
+            permitted = f"a batch of n_est = {self.batch_size} episodes, with any actions"
+            raise broken("first-batch", seen, permitted)
+
+    def _choose(self, step: Collect | Return, seen: str) -> None:
+        options = self.permitted_functions()
         permitted = "return null, as no function is left"
         if options:
             permitted = (
-                f"a batch of n_eval = {self.sizes['n_eval']} episodes of function "
-                f"{_either(options)}, with no uniform level"
+                f"a batch of n_eval = {self.batch_size} episodes of function "
+                f"{either(options)}, with no uniform level"
             )
         f = step.function
         if isinstance(step, Return) and f is None:
             if self.certain.any():
                 found = f"it returned null, but {self._survival(self._leader())}"
-                raise _broken("elimination" if self.rounds else "optimism", found, permitted)
+                raise broken("elimination" if self.rounds else "optimism", found, permitted)
             return
         if f is not None and not self.possible[f]:
-            raise _broken(
-                "elimination",
-                f"{self._describe_request(step)}, but {self._why_eliminated(f)}",
-                permitted,
-            )
+            raise broken("elimination", f"{seen}, but {self._why_eliminated(f)}", permitted)
         if isinstance(step, Return) or f is None or step.uniform_level is not None:
-            raise _broken("evaluation-batch", self._describe_request(step), permitted)
+            raise broken("evaluation-batch", seen, permitted)
         if f not in options:
-            raise self._passed_over(f, permitted, options)
-        if step.episodes != self.sizes["n_eval"]:
-            raise _broken("evaluation-batch", self._describe_request(step), permitted)
+            raise self._passed_over(f, seen, permitted, options)
+        if step.episodes > self.batch_size:
+            raise broken("evaluation-batch", seen, permitted)
         self.certain[f] = True
         self.possible &= self.predictions <= self.predictions[f] + TOLERANCE
 
-    def _passed_over(self, f: int, permitted: str, options: list[int]) -> Broken:
+    def _passed_over(self, f: int, seen: str, permitted: str, options: list[int]) -> Broken:
         leader = self._leader()
         found = (
-            f"it chose function {f}, with predicted value {self.predictions[f]:.12g}, but "
+            f"{seen}. The predicted value of function {f} is {self.predictions[f]:.12g}, but "
             f"{self._survival(leader)}"
         )
         if self.rounds:
             hint = f"either function {leader} was wrongly eliminated, or the predictions are off"
         else:
             hint = FROM_ZERO if f - 1 in options else ""
-        return _broken("optimism", found, permitted, hint)
+        return broken("optimism", found, permitted, hint)
 
-    def _decide(self, step: Collect | Return) -> None:
+    def _decide(self, step: Collect | Return, seen: str) -> None:
         f, errors = self.rounds[-1].function, self.rounds[-1].self_errors
-        total, floor = math.fsum(errors), self.stop_threshold / len(errors)
-        levels = [h for h, error in enumerate(errors) if error >= floor - TOLERANCE]
+        total, levels = math.fsum(errors), self.permitted_levels()
         name = "epsilon'" if self.robust else "epsilon"
-        facts = (
-            f"{self._describe_request(step)}. The self-errors of function {f} are {_listed(errors)}"
-        )
+        facts = f"{seen}. The self-errors of function {f} are {_listed(errors, step)}"
         sums = (
             f"{facts}, with sum {total:.12g}; the threshold is 5*{name}/8 = "
             f"{self.stop_threshold:.12g} for {name} = {self._epsilon:.12g}"
         )
         explore = (
-            f"a batch of n = {self.sizes['n']} episodes of function {f}, uniform at level "
-            f"{_either(levels)}"
+            f"a batch of n = {self.batch_size} episodes of function {f}, uniform at level "
+            f"{either(levels)}"
         )
         if isinstance(step, Return):
             if total > self.stop_threshold + TOLERANCE:
-                raise _broken("termination", sums, explore)
+                raise broken("termination", sums, explore)
             if step.function != f:
                 hint = FROM_ZERO if step.function == f + 1 else ""
-                raise _broken("output", self._describe_request(step), f"return function {f}", hint)
-        elif self._must_stop:
-            raise _broken("termination", sums, f"return function {f}")
-        elif step.uniform_level is None or step.function != f or step.episodes != self.sizes["n"]:
-            raise _broken("exploration-batch", self._describe_request(step), explore)
+                raise broken("output", seen, f"return function {f}", hint)
+        elif self.must_stop:
+            raise broken("termination", sums, f"return function {f}")
+        elif step.uniform_level is None or step.function != f or step.episodes > self.batch_size:
+            raise broken("exploration-batch", seen, explore)
         elif step.uniform_level not in levels:
+            floor = self.stop_threshold / len(errors)
             found = f"{facts}; the threshold is 5*{name}/(8H) = {floor:.12g}"
             hint = FROM_ZERO if step.uniform_level - 1 in levels else ""
-            raise _broken("level", found, explore, hint)
+            raise broken("level", found, explore, hint)
 
     def _leader(self) -> int:
         return int(np.where(self.certain, self.predictions, -math.inf).argmax())
@@ -253,25 +322,31 @@ class Referee:
                 return f"function {f} is eliminated: its estimated error was {description}"
         return f"function {f} was passed over in an earlier round, so it had been eliminated"
 
-    @staticmethod
-    def _describe_request(step: Collect | Return) -> str:
-        if isinstance(step, Return):
-            return f"it returned {'null' if step.function is None else f'function {step.function}'}"
-        policy = "with any actions" if step.function is None else f"of function {step.function}"
-        uniform = "" if step.uniform_level is None else f", uniform at level {step.uniform_level}"
-        return f"it asked for {step.episodes} episode{'s' * (step.episodes > 1)} {policy}{uniform}"
+
+def _describe_request(step: Collect | Return) -> str:
+    if isinstance(step, Collect):
+        return f"it asked for {step}"
+    return f"it returned {'null' if step.function is None else f'function {step.function}'}"
 
 
-def _broken(rule: str, found: str, permitted: str, hint: str = "") -> Broken:
-    return Broken(Violation(rule, found, permitted, hint))
+def either(options: Sequence[int]) -> str:
+    """The first few of `options`, as alternatives."""
+    return " or ".join(map(str, options[:_LISTED])) + (" or ..." if len(options) > _LISTED else "")
 
 
-def _either(options: list[int]) -> str:
-    return " or ".join(map(str, options[:8])) + (" or ..." if len(options) > 8 else "")
+def _listed(errors: Sequence[float], step: Collect | Return) -> str:
+    """All the self-errors, or at a long horizon the extreme ones and that of the step's level."""
 
+    def text(h: int) -> str:
+        return f"{round(errors[h], 14) + 0:.10g}"
 
-def _listed(numbers: Iterable[float]) -> str:
-    return f"[{', '.join(f'{round(number, 14) + 0:.10g}' for number in numbers)}]"
+    if len(errors) <= _LISTED:
+        return f"[{', '.join(map(text, range(len(errors))))}]"
+    low, high = int(np.argmin(errors)), int(np.argmax(errors))
+    extremes = f"between {text(low)} (level {low}) and {text(high)} (level {high})"
+    if isinstance(step, Collect) and step.uniform_level is not None:
+        return f"{extremes}, and {text(step.uniform_level)} at level {step.uniform_level}"
+    return extremes
 
 
 def _number(opening: Mapping[str, Any], key: str) -> float:

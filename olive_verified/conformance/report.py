@@ -26,7 +26,7 @@ class Result:
     message: str = ""
     """The whole account of a failure, or the reason for a skip."""
     likely_mistakes: list[str] = field(default_factory=list)
-    """The names of known mistakes that behave in the same way."""
+    """The name of the known mistake that behaves in the same way, if several cases show it."""
     replay: str | None = None
     seconds: float = 0.0
 

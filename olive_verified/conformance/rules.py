@@ -2,20 +2,35 @@
 
 from dataclasses import dataclass, replace
 
-RULES: dict[str, tuple[int | None, str]] = {
-    # name: (line of Algorithm 1, what it says). Algorithm 3's lines are one further down.
-    "first-batch": (1, "begin with one batch of n_est episodes"),
-    "optimism": (5, "choose the surviving function with the largest predicted value"),
-    "evaluation-batch": (6, "collect n_eval episodes that follow the chosen function throughout"),
-    "termination": (8, "stop exactly when the self-errors sum to at most the stopping threshold"),
-    "output": (9, "return the function that was just evaluated"),
-    "level": (11, "explore a level whose self-error is at least the stopping threshold over H"),
-    "exploration-batch": (12, "collect n episodes of the chosen function, uniform at that level"),
-    "elimination": (14, "keep exactly the survivors whose estimated error is within the threshold"),
-    "parameters": (None, "use the formulas for phi, n_est, n_eval and n"),
-    "protocol": (None, "answer each message with one JSON object of the documented form"),
-    "crash": (None, "keep running until stdin is closed"),
-    "timeout": (None, "answer within the time limit"),
+RULES: dict[str, tuple[tuple[int, ...], str]] = {
+    # name: (lines of Algorithm 1, what they say). Algorithm 3's lines are one further down.
+    "first-batch": ((1,), "begin with one batch of n_est episodes"),
+    "optimism": ((5,), "choose the surviving function with the largest predicted value"),
+    "evaluation-batch": (
+        (6,),
+        "collect n_eval episodes that follow the chosen function throughout",
+    ),
+    "termination": (
+        (8,),
+        "stop exactly when the self-errors sum to at most the stopping threshold",
+    ),
+    "output": ((9,), "return the function that was just evaluated"),
+    "level": ((11,), "explore a level whose self-error is at least the stopping threshold over H"),
+    "exploration-batch": (
+        (12,),
+        "collect n episodes of the chosen function, uniform at that level",
+    ),
+    "elimination": (
+        (14,),
+        "keep exactly the survivors whose estimated error is within the threshold",
+    ),
+    "roll-in": ((6, 12), "take the chosen function's greedy action, except at the explored level"),
+    "uniform-action": ((12,), "draw each exploring action afresh, uniformly at random"),
+    "fresh-episodes": ((1, 6, 12), "draw every episode afresh"),
+    "parameters": ((), "use the formulas for phi, n_est, n_eval and n"),
+    "protocol": ((), "answer each message with one JSON object of the documented form"),
+    "crash": ((), "keep running until stdin is closed"),
+    "timeout": ((), "answer within the time limit"),
 }
 
 
@@ -44,10 +59,12 @@ class Violation:
     @property
     def source(self) -> str:
         """Where the rule stands."""
-        line = RULES[self.rule][0]
-        if line is None:
+        lines = [str(line + self.robust) for line in RULES[self.rule][0]]
+        if not lines:
             return "Theorem 1" if self.rule == "parameters" else "The adapter protocol"
-        return f"Algorithm 3, line {line + 1}" if self.robust else f"Algorithm 1, line {line}"
+        return (
+            f"Algorithm {3 if self.robust else 1}, line{'s' * (len(lines) > 1)} {', '.join(lines)}"
+        )
 
     @property
     def message(self) -> str:
@@ -69,3 +86,8 @@ class Broken(Exception):
     def __init__(self, violation: Violation) -> None:
         super().__init__(violation.message)
         self.violation = violation
+
+
+def broken(rule: str, found: str, permitted: str, hint: str = "") -> Broken:
+    """A violation, to be raised."""
+    return Broken(Violation(rule, found, permitted, hint))

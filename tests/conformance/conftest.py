@@ -8,19 +8,25 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from olive_verified.conformance.cases import CASES
-from olive_verified.conformance.dialogue import Dialogue
+from olive_verified.conformance.cases import select
+from olive_verified.conformance.checker import dialogue_of
 from olive_verified.conformance.rules import Broken
 
 
 @pytest.fixture(scope="session")
-def cases():
-    """Every case, with scenarios that are built only once."""
+def all_cases():
+    """Every case of the default profile, with scenarios that are built only once."""
 
     def kept(case):
         return replace(case, scenarios=functools.cache(lambda seed: list(case.scenarios(seed))))
 
-    return [kept(case) for case in CASES]
+    return [kept(case) for case in select()]
+
+
+@pytest.fixture(scope="session")
+def cases(all_cases):
+    """Those for an adapter that asks for batches."""
+    return [case for case in all_cases if case.needs != ("script",)]
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +45,7 @@ def first_failure():
         for case in cases:
             try:
                 for scenario in case.scenarios(seed):
-                    adapter.play(Dialogue(scenario))
+                    adapter.play(dialogue_of(scenario))
             except Broken as broken:
                 return case.id, broken.violation.rule
         return None
@@ -48,13 +54,18 @@ def first_failure():
 
 
 @pytest.fixture(scope="session")
-def assert_caught(cases, first_failure):
+def caught_by():
+    """For each fault, a case that it fails and the rule that it breaks there."""
+    return json.loads(Path(__file__).with_name("caught_by.json").read_text("utf-8"))
+
+
+@pytest.fixture(scope="session")
+def assert_caught(all_cases, first_failure, caught_by):
     """Assert that a fault fails the case, and breaks the rule, that caught_by.json names."""
-    caught_by = json.loads(Path(__file__).with_name("caught_by.json").read_text("utf-8"))
 
     def check(name, adapter):
         identifier, rule = caught_by[name]
-        named = [case for case in cases if case.id == identifier]
+        named = [case for case in all_cases if case.id == identifier]
         assert first_failure(adapter, named) == (identifier, rule)
 
     return check

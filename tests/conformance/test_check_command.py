@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -51,6 +52,19 @@ def test_the_likely_mistake_is_named(name, group):
     assert report.failures[0].likely_mistakes == [name]
 
 
+def test_one_failure_names_no_mistake():
+    faulty = MISTAKES["ForgetsImportanceWeight"].adapter().olive
+    assert check_functions(olive=faulty, cases=[BAD]).failures[0].likely_mistakes == []
+
+
+def test_a_fault_that_only_resembles_a_known_mistake_gets_no_hint(adapter):
+    source = adapter("return K * residual", "return (1 if h else K) * residual")[-1]
+    faulty = runpy.run_path(source)["olive"]
+    failures = check_functions(olive=faulty, cases=["olive/elimination"]).failures
+    assert len(failures) > 3
+    assert not any(failure.likely_mistakes for failure in failures)
+
+
 def test_a_generated_failure_is_shrunk():
     faulty = MISTAKES["ForgetsReward"].adapter()
     chosen = ["olive/generated/close-calls-*"]
@@ -94,6 +108,34 @@ def test_no_batch_exceeds_max_episodes(cli, adapter):
     done = cli("check", "--case", "olive/*/at-threshold", "--case", GOOD, "--", *command)
     assert "2 passed, 0 failed, 1 skipped" in done.out
     assert "Passed in part 2" in done.out
+
+
+def test_a_batch_of_endless_pieces_is_skipped_and_the_check_goes_on(cli, adapter):
+    in_tens = (
+        "olive(message, collect_from_checker)",
+        "olive(message, lambda n, *policy: [e for done in range(0, n, 10) "
+        "for e in collect_from_checker(min(10, n - done), *policy)])",
+    )
+    chosen = ["--case", "olive/counts/near-2-53", "--case", "oliver/rounds/late-stop"]
+    record = cli("check", "--json", *chosen, "--", *adapter(*in_tens)).record
+    assert [case["status"] for case in record["cases"]] == ["skipped", "passed"]
+    assert "5,000 pieces" in record["cases"][0]["message"]
+
+
+def test_the_deep_profile_adds_cases(cli):
+    def listed(*options):
+        return {record["case"] for record in cli("check", "--list", "--json", *options).records}
+
+    deep = listed("--profile", "deep") - listed()
+    assert deep == listed("--case", "olive/deep") > {"olive/deep/rounds"}
+    assert cli("check", "--profile", "depp", "--", "x").status == 2
+
+
+def test_a_message_is_short_at_a_long_horizon():
+    faulty = MISTAKES["ExploresFirstLevel"].adapter().olive
+    (failure,) = check_functions(olive=faulty, cases=["olive/scale/levels"]).failures
+    assert "(level 1029)" in failure.message
+    assert len(failure.message) < 700
 
 
 def test_an_adapter_that_needs_a_rectangular_q_skips_nothing(cli, adapter):

@@ -39,11 +39,11 @@ def test_the_reference_passes(cases, first_failure):
     [(sys.executable, "adapter.py", 0), ("node", "adapter.js", 1)],
     ids=["python", "node"],
 )
-def test_a_tutorial_adapter_passes_every_case(program, name, seed, root):
+def test_a_tutorial_adapter_passes_every_case(program, name, seed, root, cases):
     if shutil.which(program) is None:
         pytest.skip(f"{program} is not installed")
     report = check_command([program, root / "examples" / "adapters" / name], seed=seed)
-    assert [result.status for result in report.results] == ["passed"] * len(CASES)
+    assert [result.status for result in report.results] == ["passed"] * len(cases)
 
 
 def test_case_ids_are_permanent():

@@ -265,10 +265,43 @@ FAULTS = {
     "merges-equal-first-levels": merging("q[f][0]"),
     "shares-estimates-by-level": sharing("q[f][level]"),
     "shares-estimates-by-values": sharing("np.max(q[f], axis=2).tolist()"),
+    "class-size-is-64-bits": ("6 * N", "6 * (N % 2**64)"),
+    "fails-on-one-context": ('q = task["q"]', 'q = task["q"]; q[0][0][1]'),
+    "merges-close-functions": merging("np.round(q[f], 7).tolist()"),
+    "keeps-a-close-class": (
+        'q = task["q"]',
+        'q = vars(olive).setdefault(str(np.round(task["q"], 7)), task["q"])',
+    ),
+    "at-most-1000-levels": ("for h in range(H)]", "for h in range(min(H, 1000))]"),
+    "contexts-wrap-at-16-bits": (VALUE, VALUE.replace('["x"][h]', '["x"][h] % 2**16')),
+    "large-class-in-single-precision": (
+        'q = task["q"]',
+        'q = task["q"]; q = np.float32(q).tolist() if np.size(q) > 10**6 else q',
+    ),
+    "tests-whole-blocks-of-4096": (KEEP, f"{KEEP} or f >= len(q) // 4096 * 4096 > 0"),
+    "keeps-10000-entries": batch_of(ESTIMATE, "batch[-10000:]"),
+    "pieces-lose-the-remainder": (
+        EXPLORE,
+        'batch = [e for _ in "ab" for e in collect(task["n"] // 2, chosen, level)]',
+    ),
+    "last-piece-is-too-large": (
+        EXPLORE,
+        'batch = [e for _ in range(0, task["n"], 5) for e in collect(5, chosen, level)]',
+    ),
+    "keeps-the-last-piece": (
+        EXPLORE,
+        'collect(5, chosen, level); batch = collect(task["n"] - 5, chosen, level)',
+    ),
     "two-episodes-more": ('"n_est": ceil(', '"n_est": 2 + ceil('),
 }
 
 VARIANTS = {
+    "batches-in-pieces": (
+        'q = task["q"]',
+        'q, whole = task["q"], collect; collect = lambda size, *policy: '
+        "[e for part in (size // 3, size > 2, size - size // 3 - (size > 2)) if part "
+        "for e in whole(int(part), *policy)]",
+    ),
     "random-choices": (
         CHOOSE,
         "rng.choice([f for f in survivors "
@@ -380,7 +413,12 @@ def edited(root):
     return build
 
 
-@pytest.mark.parametrize("name", FAULTS)
+LARGE = ("contexts-wrap-at-16-bits", "large-class-in-single-precision", "keeps-10000-entries")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in LARGE)) for name in FAULTS]
+)
 def test_a_fault_fails_its_named_case(name, edited, assert_caught):
     assert_caught(name, edited(FAULTS[name]))
 

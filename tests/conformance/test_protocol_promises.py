@@ -119,7 +119,7 @@ JSON = st.recursive(
 
 RECORDS = [
     played(next(iter(case.scenarios(0))))
-    for case in select(["params/typical", "*/batches/one-elimination"])
+    for case in select(["params/typical", "oliv*/batches/one-elimination"])
 ]
 
 
@@ -143,7 +143,10 @@ def test_a_damaged_message_is_a_violation_unless_it_is_harmless(record, junk, da
         assert RULES[violation.rule][1] in violation.message
     elif key != "unknown" and junk != original[key]:
         on_line_1 = position == 0 and key in ("function", "uniform_level")
-        assert on_line_1 or (original["op"] == "params" and abs(junk - original[key]) <= 2)
+        a_piece = key == "episodes" and 1 <= junk < original[key]
+        assert (
+            on_line_1 or a_piece or (original["op"] == "params" and abs(junk - original[key]) <= 2)
+        )
 
 
 @given(key=st.sampled_from(["op", "name", "supports", "max_episodes"]), junk=JSON)
@@ -154,7 +157,7 @@ def test_a_damaged_hello_is_read_or_refused(key, junk):
         assert key != "name"
     else:
         assert isinstance(hello.name, str)
-        assert set(hello.supports) <= {"params", "olive", "oliver"}
+        assert set(hello.supports) <= {"params", "olive", "oliver", "script"}
         assert hello.max_episodes is None or hello.max_episodes >= 1
 
 

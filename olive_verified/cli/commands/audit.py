@@ -67,6 +67,13 @@ def _describe(result: "Audit", path: str) -> None:
             if result.claims_theorem_1
             else "Its parameters were taken as given: it does not claim Theorem 1's."
         )
+    if result.chosen:
+        say("Its batches were chosen, not drawn, so its actions were not tested for uniformity.")
+    elif not result.violation and (result.rounds > 1 or result.function is None):
+        say(
+            f"Its exploring actions look uniform in the {result.tested_batches} batch(es) that "
+            "are large enough to test."
+        )
     if result.stop_threshold is not None:
         say(
             f"It stops at its own threshold of {pretty(result.stop_threshold)}, so it was judged "

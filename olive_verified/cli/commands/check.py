@@ -38,6 +38,9 @@ def command(
     ] = None,
     list_cases: Annotated[bool, typer.Option("--list", help="List the cases, and stop.")] = False,
     seed: Annotated[int, typer.Option(metavar="S", help="For generated cases and models.")] = 0,
+    profile: Annotated[
+        str, typer.Option(metavar="NAME", help="`deep` adds the cases too large for every run.")
+    ] = "default",
     fail_fast: Annotated[bool, typer.Option("--fail-fast", help="Stop at one failure.")] = False,
     max_failures: Annotated[
         int, typer.Option(metavar="N", min=0, help="Stop after N failures; 0 runs every case.")
@@ -62,7 +65,7 @@ def command(
     from olive_verified.conformance.api import check_command
 
     if list_cases:
-        _list(case or [], json)
+        _list(case or [], profile, json)
         return
     if not adapter:
         hint = "Write: check -- python3 adapter.py (`olive-verified examples` writes one)"
@@ -86,6 +89,7 @@ def command(
             expected_failures=known,
             timeout=timeout,
             startup_timeout=startup_timeout,
+            profile=profile,
             trace=note if trace else None,
         )
     try:
@@ -123,19 +127,20 @@ def _unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _list(patterns: list[str], json: bool) -> None:
+def _list(patterns: list[str], profile: str, json: bool) -> None:
     from olive_verified.conformance.cases import select
 
+    cases = select(patterns or ["params", "olive", "oliver"], profile)
     if json:
-        for case in select(patterns):
+        for case in cases:
             emit({"case": case.id, "about": case.about, "needs": case.needs})
     else:
-        table(None, [(case.id, case.about) for case in select(patterns)])
+        table(None, [(case.id, case.about) for case in cases])
+        if not patterns:
+            say("\n`--list --case script` lists the cases for scripts.")
 
 
 def _show(report: "Report") -> None:
-    from olive_verified.conformance.messages import OPERATIONS
-
     if report.adapter is None:
         return
     supports = report.adapter.supports
@@ -150,8 +155,9 @@ def _show(report: "Report") -> None:
     for reason, count in Counter(result.message for result in report.having("skipped")).items():
         say(f"Skipped {count}: {reason}.")
     if partly := [result for result in report.having("passed") if result.message]:
-        say(f"Passed in part {len(partly)}: some of their runs exceed max_episodes.")
-    if unsupported := [op for op in OPERATIONS if op not in supports]:
+        cause = "exceed max_episodes" if report.adapter.max_episodes else "take too many pieces"
+        say(f"Passed in part {len(partly)}: some of their runs {cause}.")
+    if unsupported := [op for op in ("params", "olive", "oliver") if op not in supports]:
         say(f"Not checked: {', '.join(unsupported)}.")
     if report.trouble and report.failures:
         note(report.trouble)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from olive_verified.conformance.audit import transcript
+from olive_verified.conformance.audit.draws import DrawTests
 from olive_verified.conformance.audit.truth import Truth, compare
 from olive_verified.conformance.messages import finite, quoted
 from olive_verified.conformance.referee import Referee
@@ -42,6 +43,10 @@ class Audit:
     """Whether the transcript says that its parameters are Theorem 1's, so that they were judged."""
     stop_threshold: float | None
     """The transcript's own, if it replaces the paper's."""
+    tested_batches: int = 0
+    """Exploration batches whose actions were tested for uniformity."""
+    chosen: bool = False
+    """Whether the batches were chosen rather than drawn, so that none is tested."""
     truth: Truth | None
     """The comparison with the true problem, if that was given."""
 
@@ -62,6 +67,8 @@ class Audit:
             "function": self.function,
             "claims_theorem_1": self.claims_theorem_1,
             "stop_threshold": self.stop_threshold,
+            "tested_batches": self.tested_batches,
+            "chosen": self.chosen,
             "violation": broken
             and {
                 "line": self.line,
@@ -90,9 +97,9 @@ def audit(
     if isinstance(source, str | os.PathLike):
         text = read_text(source, max_bytes=MAX_BYTES)
         with _at(os.fspath(source)):
-            result, opening, referee = _replayed(json_values(text))
+            result, opening, referee = _replayed(json_values(text), problem)
     else:
-        result, opening, referee = _replayed(enumerate(source, 1))
+        result, opening, referee = _replayed(enumerate(source, 1), problem)
     if problem is None:
         return result
     return replace(result, truth=compare(problem, opening, referee, confidence))
@@ -106,11 +113,14 @@ def _at(place: str) -> Iterator[None]:
         raise error.within(place) from None
 
 
-def _replayed(lines: Iterator[tuple[int, object]]) -> tuple[Audit, Mapping[str, Any], Referee]:
+def _replayed(
+    lines: Iterator[tuple[int, object]], problem: Problem | None
+) -> tuple[Audit, Mapping[str, Any], Referee]:
     line, first = next(lines, (1, None))
     with _at(f"line {line}"):
         opening = _opening(first)
         referee = _referee(opening)
+        draws = DrawTests(referee, opening.get("chosen", False if problem else None))
         violation = _judge_claim(opening, referee) if "theorem_1" in opening else None
     ended = False
     while violation is None and (entry := next(lines, None)):
@@ -119,7 +129,7 @@ def _replayed(lines: Iterator[tuple[int, object]]) -> tuple[Audit, Mapping[str, 
             if ended:
                 raise InputError("op", "the run has ended", "Give each run a file of its own.")
             step = _step(message)
-            violation = None if step["op"] == "stop" else _play(referee, step)
+            violation = None if step["op"] == "stop" else _play(referee, step, draws)
             ended = referee.finished or step["op"] == "stop"
     if violation is None and not ended:
         raise InputError(
@@ -136,6 +146,8 @@ def _replayed(lines: Iterator[tuple[int, object]]) -> tuple[Audit, Mapping[str, 
         line=line if violation else None,
         claims_theorem_1="theorem_1" in opening,
         stop_threshold=finite(opening.get("stop_threshold")),
+        tested_batches=draws.tested,
+        chosen=bool(draws.chosen),
         truth=None,
     )
     return result, opening, referee
@@ -195,13 +207,12 @@ def _step(message: object) -> Mapping[str, Any]:
     return message
 
 
-def _play(referee: Referee, step: Mapping[str, Any]) -> Violation | None:
+def _play(referee: Referee, step: Mapping[str, Any], draws: DrawTests) -> Violation | None:
     if step["op"] == "episodes":
         if referee.pending is not None:
             first = referee.stage == "start"
             step = transcript.completed(step, referee.pending, referee.functions, first=first)
-        referee.reply(step)
-        return None
+        return referee.reply(step) or (None if referee.collected else draws.judge())
     violation = referee.request(step)
     if violation and violation.rule == "protocol":  # The record is at fault, not the algorithm.
         hint = f"Give {violation.permitted}" + (f" ({violation.hint})." if violation.hint else ".")

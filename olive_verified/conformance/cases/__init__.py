@@ -8,6 +8,7 @@ from olive_verified.conformance.cases import (
     basics,
     elimination,
     extremes,
+    fixed,
     generated,
     levels,
     optimism,
@@ -15,27 +16,34 @@ from olive_verified.conformance.cases import (
     protocol,
     robustness,
     rounds,
+    sampling,
+    sizes,
     termination,
     whole_runs,
 )
 from olive_verified.conformance.cases.case import Case
-from olive_verified.errors import InputError, short_repr
-from olive_verified.formats.document import suggestion
+from olive_verified.errors import InputError, one_of, short_repr, suggestion
 
-SUITE = 1
+SUITE = 2
 """Rises whenever cases are added, since a new case can fail an implementation that passed."""
 
+PROFILES = ("default", "deep")
+
 _LINES = (*basics.CASES, *optimism.CASES, *termination.CASES, *levels.CASES, *elimination.CASES)
-_EDGES = (*rounds.CASES, *extremes.PRECISION, *extremes.SHAPES, *extremes.COUNTS)
+_EDGES = (
+    *(*rounds.CASES, *fixed.SUCCESSIVE, *extremes.PRECISION),
+    *(*fixed.CASES, *extremes.SHAPES, *extremes.COUNTS),
+)
 
 
 def _is_early(case: Case) -> bool:
     """OLIVER's copies seldom fail alone, but for its own thresholds. `--fail-fast` ends sooner."""
-    return "olive" in case.needs or case.id.endswith("/at-threshold")
+    return case.needs != ("oliver",) or case.id.endswith("/at-threshold")
 
 
 CASES: tuple[Case, ...] = (
     *parameters.CASES,
+    *sampling.FIRST,
     *filter(_is_early, _LINES),
     *robustness.CASES,
     *filter(_is_early, _EDGES),
@@ -45,17 +53,27 @@ CASES: tuple[Case, ...] = (
     *generated.CASES,
     *filterfalse(_is_early, extremes.SCALE),
     *whole_runs.CASES,
+    *sampling.LONG,
+    *(*sizes.LARGE, *sizes.LARGE_FOR_SCRIPTS),
+    *(*sizes.DEEP, *sizes.DEEP_FOR_SCRIPTS),
 )
 
 
-def select(patterns: Sequence[str] = ()) -> list[Case]:
-    """The cases whose id is, lies under or matches one of `patterns`. With none, all of them."""
-    patterns = [patterns] if isinstance(patterns, str) else patterns
-    for pattern in patterns:
-        if not any(_matches(case, pattern) for case in CASES):
+def select(patterns: Sequence[str] = (), profile: str = "default") -> list[Case]:
+    """The profile's cases whose id is, lies under or matches one of `patterns`; with none, all.
+
+    A pattern that matches only deep cases selects them in any profile.
+    """
+    one_of(profile, "profile", PROFILES)
+    chosen: set[str] = set()
+    for pattern in [patterns] if isinstance(patterns, str) else patterns or ["*"]:
+        matches = [case for case in CASES if _matches(case, pattern)]
+        if not matches:
             hint = suggestion(pattern, (case.id for case in CASES))
             raise InputError("case", f"none matches {short_repr(pattern)}", hint)
-    return [case for case in CASES if not patterns or any(_matches(case, p) for p in patterns)]
+        usual = [case for case in matches if profile == "deep" or not case.deep]
+        chosen.update(case.id for case in usual or matches)
+    return [case for case in CASES if case.id in chosen]
 
 
 def _matches(case: Case, pattern: str) -> bool:

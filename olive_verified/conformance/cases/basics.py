@@ -13,7 +13,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("one-elimination")
+@CASES("one-elimination", scripts=2)
 def _(new: New) -> Plans:
     """The first choice has a large error and is eliminated; the second has none."""
     for level in (0, 1):
@@ -33,7 +33,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("sizes-in-any-order")
+@CASES("sizes-in-any-order", scripts=4)
 def _(new: New) -> Plans:
     """Each of n_est, n_eval and n is in turn the smallest and the largest."""
     for n_est, n_eval, n in ((7, 13, 29), (13, 29, 7), (29, 7, 13), (29, 13, 7)):

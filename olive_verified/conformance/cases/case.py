@@ -1,13 +1,34 @@
-"""What a case is: one or more scenarios, each an opening message and a provider of batches."""
+"""What a case is: one or more scenarios, each an opening message and a source of episodes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from olive_verified.conformance.messages import Collect, Message
-from olive_verified.conformance.referee import Referee
+from olive_verified.conformance.referee import Referee, Stage
 
 BatchProvider = Callable[[Collect, Referee], list[Message]]
-"""The episodes for a request that the referee has just permitted. It keeps no state."""
+"""The whole batch for a request that the referee has just permitted. It keeps no state."""
+
+
+class Position(NamedTuple):
+    """Where a script stands when it begins an episode."""
+
+    stage: Stage
+    round: int
+    """Counted from 0."""
+    episode: int
+    """Within the batch."""
+    function: int
+    """The chosen one, as far as the actions have shown it."""
+    level: int | None
+    """The explored one, once the actions have shown it."""
+
+
+Playthrough = Generator[tuple[int, float], int, None]
+"""One episode. It yields each context with the reward before it, and is sent each action."""
+
+EpisodeProvider = Callable[[Position], Playthrough]
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +37,10 @@ class Scenario:
 
     opening: Message
     provider: BatchProvider | None = None
+    episodes: Callable[[], EpisodeProvider] | None = None
+    """For a script: makes the provider of one run."""
+    seed: int = 0
+    """For the random numbers that a script's environment offers."""
 
     @property
     def largest_batch(self) -> int:
@@ -39,5 +64,7 @@ class Case:
     scenarios: Callable[[int], Iterable[Scenario]] = field(repr=False)
     """Builds them from the seed."""
     seeded: bool = False
-    """Whether they depend on the seed."""
+    """Whether its outcome depends on the seed, or on a script's own random numbers."""
+    deep: bool = False
+    """Whether it is too large for every check."""
     shrink: Shrinker | None = field(default=None, repr=False)

@@ -12,7 +12,7 @@ CASES = Designs("elimination")
 _OTHER_ACTION = ExploredStep(count=16, value=0.5, next_value=0.5, action=1)
 
 
-@CASES("several-at-once")
+@CASES("several-at-once", scripts=2)
 def _(new: New) -> Plans:
     """One batch eliminates several neighbours, and not only the chosen function."""
     for order in ("best-first", "best-last"):
@@ -54,10 +54,10 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("at-threshold")
+@CASES("at-threshold", scripts=2)
 def _(new: New) -> Plans:
     """Estimates equal plus and minus the threshold, with no rounding anywhere. Both survive."""
-    for actions, level, size in ((1, 0, 32), (2, 0, 1), (2, 1, 8), (4, 1, 32)):
+    for actions, level, size in ((1, 0, 32), (1, 1, 8), (2, 0, 1), (2, 1, 8), (4, 1, 32)):
         plan = new(actions=actions, n_est=size, n_eval=size, n=size)
         plan.force(level)
         target = 0.5 if level == 0 else 0.25
@@ -69,15 +69,16 @@ def _(new: New) -> Plans:
 @CASES("chosen-at-threshold")
 def _(new: New) -> Plans:
     """The chosen function's estimate equals the threshold, twice. It survives like any other."""
-    plan = new(n_est=4, n_eval=4, n=4)
-    for sign in (1, -1):
-        plan.force(0)
-        values = [0.5 + sign * plan.limit / 2, 0.5]
-        plan.explore(ExploredStep(count=4, value=values, reward=0.25, next_value=0.25))
-    yield plan
+    for actions in (1, 2):
+        plan = new(actions=actions, n_est=4, n_eval=4, n=4)
+        for sign in (1, -1):
+            plan.force(0)
+            values = [0.5 + sign * plan.limit / actions, 0.5]
+            plan.explore(ExploredStep(count=4, value=values, reward=0.25, next_value=0.25))
+        yield plan
 
 
-@CASES("reward")
+@CASES("reward", scripts=3)
 def _(new: New) -> Plans:
     """Only the function whose value counts the reward once, with the right sign, survives."""
     for level in range(3):
@@ -90,7 +91,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("next-value")
+@CASES("next-value", scripts=2)
 def _(new: New) -> Plans:
     """The functions differ only at the next level, where each must use its own greedy value."""
     for level in range(2):
@@ -113,7 +114,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("no-matching-action")
+@CASES("no-matching-action", scripts=0)
 def _(new: New) -> Plans:
     """No episode took some functions' action. Their estimate is 0, and they survive."""
     plan = new(actions=3)
@@ -149,7 +150,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("repeated-entries")
+@CASES("repeated-entries", scripts=0)
 def _(new: New) -> Plans:
     """The same episode is listed several times in each batch, and every listing counts."""
     plan = close_calls(new(functions=7, n_est=24, n_eval=24, n=24))
@@ -183,26 +184,26 @@ def _irregular(new: New, level: int) -> Plans:
         yield plan
 
 
-@CASES("irregular-first-level")
+@CASES("irregular-first-level", scripts=3)
 def _(new: New) -> Plans:
     """On irregular batches at level 0, estimates of both signs lie just either side."""
     return _irregular(new, 0)
 
 
-@CASES("irregular-middle-level")
+@CASES("irregular-middle-level", scripts=6)
 def _(new: New) -> Plans:
     """On irregular batches at the middle levels, estimates lie just either side."""
     yield from _irregular(new, 1)
     yield from _irregular(new, 2)
 
 
-@CASES("irregular-last-level")
+@CASES("irregular-last-level", scripts=3)
 def _(new: New) -> Plans:
     """On irregular batches at the last level, where nothing follows, they lie just either side."""
     return _irregular(new, 3)
 
 
-@CASES("unrelated-thresholds")
+@CASES("unrelated-thresholds", scripts=2)
 def _(new: New) -> Plans:
     """phi is what the message says, whether far below epsilon or above it."""
     for epsilon, phi in ((0.5, 0.001), (0.02, 0.3)):

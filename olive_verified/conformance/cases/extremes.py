@@ -4,16 +4,13 @@ from copy import deepcopy
 from itertools import product
 
 from olive_verified.conformance.cases.design import Designs, New, Plans
-from olive_verified.conformance.cases.fitting import close_calls, near_stop
+from olive_verified.conformance.cases.fitting import FINE, close_calls, near_stop
 from olive_verified.conformance.cases.plan import QUIET, ExploredStep
 
 SHAPES = Designs("shape")
 PRECISION = Designs("precision")
 COUNTS = Designs("counts")
 SCALE = Designs("scale")
-
-_FINE = 4e-9
-"""Beyond the protocol's tolerance, but lost in single precision."""
 
 
 @SHAPES("equal-sizes")
@@ -22,7 +19,7 @@ def _(new: New) -> Plans:
     yield close_calls(new(functions=6, n_est=12, n_eval=12, n=12))
 
 
-@SHAPES("one-episode")
+@SHAPES("one-episode", scripts=2)
 def _(new: New) -> Plans:
     """Every batch is a single episode, fewer than there are actions."""
     yield close_calls(new(functions=6, actions=3, n_est=1, n_eval=1, n=1))
@@ -41,7 +38,7 @@ def _(new: New) -> Plans:
     yield close_calls(new(functions=8, horizon=1, actions=3), [0, 0, 0])
 
 
-@SHAPES("one-function")
+@SHAPES("one-function", scripts=4)
 def _(new: New) -> Plans:
     """N = 1: the function is still evaluated, and may be returned or eliminated."""
     for horizon, actions in ((2, 2), (1, 1)):
@@ -52,7 +49,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@SHAPES("unequal-levels")
+@SHAPES("unequal-levels", scripts=3)
 def _(new: New) -> Plans:
     """Each level in turn visits higher-numbered contexts than the others. q is rectangular."""
     for widest in range(3):
@@ -62,7 +59,7 @@ def _(new: New) -> Plans:
         yield close_calls(plan)
 
 
-@SHAPES("first-and-last-context")
+@SHAPES("first-and-last-context", scripts=0)
 def _(new: New) -> Plans:
     """Each batch in turn decides on context 0, and then on the highest-numbered context."""
     for first in range(1, 7):
@@ -72,7 +69,7 @@ def _(new: New) -> Plans:
         yield near_stop(new(contexts=1, first_context=first))
 
 
-@SHAPES("identical-functions")
+@SHAPES("identical-functions", scripts=0)
 def _(new: New) -> Plans:
     """The class lists one function twice. Both copies share one fate."""
     for doomed in ((0, 1), (2,)):
@@ -86,12 +83,12 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@SHAPES("near-twins")
+@SHAPES("near-twins", scripts=12)
 def _(new: New) -> Plans:
     """Two functions differ in one greedy action, value or next value, and only one survives."""
     changes = ((0, 1.0, 1), (0, 0.5, 0), (1, 1.0, None))  # Levels ahead, value and action.
     for level, order, change in product((0, 1), ("best-first", "best-last"), changes):
-        plan = new(horizon=3, order=order)
+        plan = new(horizon=3, order=order, padded=False)
         plan.begin((8, [0.75, 0.5, 0.5, 0.25]))
         plan.force(level)
         plan.explore(ExploredStep(count=plan.n, value=[1.0, 1.0, 1.0, 0.5], next_value=0.5))
@@ -103,6 +100,7 @@ def _(new: New) -> Plans:
         tables.rows[2] = deepcopy(tables.rows[1])
         row = tables.rows[1][h][x]
         tables.set(2, h, x, value, row.index(max(row)) if action is None else action)
+        tables.runner_up = QUIET / 2  # Any later context is then the same for both.
         yield plan
 
 
@@ -113,7 +111,7 @@ def _(new: New) -> Plans:
     yield close_calls(plan, [39, 11, 33])
 
 
-@SHAPES("many-actions")
+@SHAPES("many-actions", scripts=0)
 def _(new: New) -> Plans:
     """K = 300, more than a byte can number."""
     plan = new(actions=300, n=50)
@@ -137,22 +135,22 @@ def _(new: New) -> Plans:
 def _(new: New) -> Plans:
     """Predictions are 4e-9 apart: beyond the tolerance, but too close for single precision."""
     plan = new(functions=9)
-    plan.fit_predictions([0.7 - rank * _FINE for rank in range(9)])
+    plan.fit_predictions([0.7 - rank * FINE for rank in range(9)])
     yield plan
 
 
-@PRECISION("termination")
+@PRECISION("termination", scripts=5)
 def _(new: New) -> Plans:
     """The sum is 4e-9 from the threshold, which takes double precision."""
     for epsilon in (0.1, 0.3, 0.6, 0.7, 0.9):
-        yield near_stop(new(epsilon=epsilon, margin=_FINE, n_eval=17))
+        yield near_stop(new(epsilon=epsilon, margin=FINE, n_eval=17))
 
 
-@PRECISION("every-decision")
+@PRECISION("every-decision", scripts=3)
 def _(new: New) -> Plans:
     """Levels and eliminations are 4e-9 from their thresholds, which takes double precision."""
-    for phi in (0.07, 0.2):
-        yield close_calls(new(functions=10, horizon=3, actions=3, phi=phi, margin=_FINE, n=35))
+    for phi, actions in ((0.07, 3), (0.2, 3), (0.3, 1)):
+        yield close_calls(new(functions=10, horizon=3, actions=actions, phi=phi, margin=FINE, n=35))
 
 
 @PRECISION("greedy-action")
@@ -163,7 +161,7 @@ def _(new: New) -> Plans:
     yield close_calls(plan)
 
 
-@PRECISION("tiny-thresholds")
+@PRECISION("tiny-thresholds", scripts=2)
 def _(new: New) -> Plans:
     """epsilon is 1e-5 and phi is 1e-7."""
     tiny = {"epsilon": 1e-5, "phi": 1e-7, "theta": 2e-8, "eta": 1e-8, "margin": 2e-8}
@@ -182,44 +180,44 @@ def _(new: New) -> Plans:
 
 def _huge(new: New, size: int) -> Plans:
     sizes = {"n_est": size - 4, "n_eval": size - 2, "n": size}
-    yield close_calls(new(functions=8, actions=3, entries=5, margin=_FINE, **sizes))
-    yield near_stop(new(margin=_FINE, **sizes))
+    yield close_calls(new(functions=8, actions=3, entries=5, margin=FINE, **sizes))
+    yield near_stop(new(margin=FINE, **sizes))
 
 
-@COUNTS("beyond-2-16")
+@COUNTS("beyond-2-16", scripts=0)
 def _(new: New) -> Plans:
     """Batches of 100,001 episodes."""
     return _huge(new, 100_001)
 
 
-@COUNTS("near-2-53")
+@COUNTS("near-2-53", scripts=0)
 def _(new: New) -> Plans:
     """Batches of almost 2^53 episodes, the most that the protocol allows."""
     return _huge(new, 2**53 - 1)
 
 
-@COUNTS("beyond-2-31")
+@COUNTS("beyond-2-31", scripts=0)
 def _(new: New) -> Plans:
     """Batches just below 2^31 episodes, just above it, and above 2^32."""
     for size in (2**31 - 1, 2**31 + 11, 2**35 + 7):
         yield from _huge(new, size)
 
 
-@COUNTS("rare-episodes")
+@COUNTS("rare-episodes", scripts=0)
 def _(new: New) -> Plans:
     """In each batch, one episode in 2^24 decides."""
     size = 2**24
     plan = new(n_est=size, n_eval=size, n=size, actions=1, horizon=1)
-    plan.begin((size - 1, [0.5 - _FINE, 0.5, 0.375, 0.25]), (1, [1.0, 0.5]))
-    plan.evaluate((size - 1, [plan.stop - _FINE], [0]), (1, [1.0], [0]))
+    plan.begin((size - 1, [0.5 - FINE, 0.5, 0.375, 0.25]), (1, [1.0, 0.5]))
+    plan.evaluate((size - 1, [plan.stop - FINE], [0]), (1, [1.0], [0]))
     plan.explore(
-        ExploredStep(count=size - 1, value=[1.0, plan.limit - _FINE, QUIET]),
+        ExploredStep(count=size - 1, value=[1.0, plan.limit - FINE, QUIET]),
         ExploredStep(count=1, value=1.0),
     )
     yield plan
 
 
-@SCALE("many-functions")
+@SCALE("many-functions", scripts=2)
 def _(new: New) -> Plans:
     """N = 1100, and the first batch eliminates all but a few at either end of the class."""
     for order in ("best-first", "best-last"):
@@ -237,7 +235,7 @@ def _(new: New) -> Plans:
     yield new(functions=71, horizon=1)
 
 
-@SCALE("thousand-rounds")
+@SCALE("thousand-rounds", scripts=0)
 def _(new: New) -> Plans:
     """For 1,030 rounds nothing is eliminated. The algorithm has no limit on its rounds."""
     plan = new(functions=3, horizon=1, n_est=1, n_eval=1, n=1)
@@ -251,7 +249,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@SCALE("long-batches")
+@SCALE("long-batches", scripts=0)
 def _(new: New) -> Plans:
     """Each batch lists 1,100 groups of episodes."""
     yield close_calls(new(functions=5, entries=1100, n_est=1500, n_eval=1700, n=2000), [0])

@@ -6,11 +6,17 @@ an estimator changes a decision, whether or not anyone has thought of that chang
 """
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from olive_verified.conformance.cases.case import Scenario
+from olive_verified.conformance.cases.padding import PaddedRun
 from olive_verified.conformance.cases.plan import MARGIN, RunPlan, Values
 from olive_verified.conformance.cases.tables import EpisodeGroup, fitted, random_paths
+
+FINE = 4e-9
+"""A margin that is beyond the protocol's tolerance, but lost in single precision."""
 
 _ATTEMPTS = 2000
 
@@ -24,6 +30,10 @@ class FittedPlan(RunPlan):
     contexts: int = 3
     """New contexts at each level of a batch."""
     margin: float = MARGIN
+
+    def script_scenario(self, rng: random.Random) -> Scenario:
+        """The finished run, for a script."""
+        return PaddedRun(self, rng).scenario
 
     def fit_predictions(self, predictions: Sequence[float]) -> None:
         """Line 1's batch, on which V̂ is as given for each rank."""
@@ -76,9 +86,14 @@ class FittedPlan(RunPlan):
         return [error + shift for error in noise]
 
     @property
+    def estimate_margin(self) -> float:
+        """The margin for line 14. Padding divides it, and must leave it beyond the tolerance."""
+        return max(self.margin, FINE * self.played_n / self.n)
+
+    @property
     def borderline(self) -> list[float]:
         """Estimates just outside and just inside line 14's threshold, with either sign."""
-        outside, inside = self.limit + self.margin, self.limit - self.margin
+        outside, inside = self.limit + self.estimate_margin, self.limit - self.estimate_margin
         cycle = [outside, inside, -outside, -inside]
         return [cycle[rank % 4] for rank in range(self.functions - 1)] + [0.0]
 
@@ -151,7 +166,7 @@ def close_calls(
         doomed -= {alive[0]} if t in spared else set()
         estimates = [
             plan.rng.choice((-1, 1))
-            * (plan.limit + (plan.margin if rank in doomed else -plan.margin))
+            * (plan.limit + plan.estimate_margin * (1 if rank in doomed else -1))
             for rank in range(plan.functions)
         ]
         plan.fit_estimates(estimates)

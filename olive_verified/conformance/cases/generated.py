@@ -31,10 +31,11 @@ class Recipe:
                     yield replace(self, **{name: lower})
 
 
-def _plan(recipe: Recipe, robust: bool, rng: random.Random) -> FittedPlan:
+def _plan(recipe: Recipe, op: str, rng: random.Random) -> FittedPlan:
     return FittedPlan(
         rng=rng,
-        robust=robust,
+        robust=op == "oliver",
+        script=op == "script",
         functions=recipe.functions + 1,
         horizon=recipe.horizon,
         actions=recipe.actions,
@@ -99,12 +100,13 @@ def _case(op: str, family: str, number: int) -> Case:
             horizon=rng.randint(1, 5),
             entries=rng.randint(2, 10),
             contexts=rng.randint(1, 4),
-            actions=rng.randint(1, 5),
+            actions=rng.randint(1 + (op == "script"), 5),  # One action would hide the level.
         )
 
     def scenario(recipe: Recipe, seed: int) -> Scenario:
         rng = random.Random(f"{identifier} {seed}")
-        return design(_plan(recipe, op == "oliver", rng), recipe.rounds).scenario()
+        plan = design(_plan(recipe, op, rng), recipe.rounds)
+        return plan.script_scenario(rng) if op == "script" else plan.scenario()
 
     def shrink(seed: int, fails: Callable[[Scenario], bool]) -> None:
         recipe: Recipe | None = first_recipe(seed)
@@ -117,7 +119,7 @@ def _case(op: str, family: str, number: int) -> Case:
         needs=(op,),
         scenarios=lambda seed: [scenario(first_recipe(seed), seed)],
         seeded=True,
-        shrink=shrink,
+        shrink=None if op == "script" else shrink,
     )
 
 
@@ -125,5 +127,5 @@ CASES = [
     _case(op, family, number)
     for number in range(PER_FAMILY)
     for family in _FAMILIES
-    for op in ("olive", "oliver")
+    for op in ("olive", "oliver", "script")
 ]

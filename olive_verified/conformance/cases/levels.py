@@ -26,7 +26,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("negative-is-largest")
+@CASES("negative-is-largest", scripts=3)
 def _(new: New) -> Plans:
     """The error of largest size is negative, and its level does not qualify."""
     for errors in ([-0.35, 0.3, 0.3], [0.3, -0.35, 0.3], [0.3, 0.3, -0.35]):
@@ -36,7 +36,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("just-either-side")
+@CASES("just-either-side", scripts=3)
 def _(new: New) -> Plans:
     """One level is just above the threshold, and all the others are just below it."""
     for horizon in (2, 3, 5):
@@ -47,7 +47,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("earlier-rounds-do-not-count")
+@CASES("earlier-rounds-do-not-count", scripts=2)
 def _(new: New) -> Plans:
     """A level that had a huge error in the last round now just misses the threshold."""
     for rank, level in ((0, 0), (1, 2)):  # The second round has the same function, or the next.

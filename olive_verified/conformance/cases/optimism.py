@@ -6,7 +6,7 @@ from olive_verified.conformance.cases.plan import MARGIN
 CASES = Designs("optimism")
 
 
-@CASES("descending-order")
+@CASES("descending-order", scripts=3)
 def _(new: New) -> Plans:
     """Functions fall one by one, and must be chosen in order of their predicted values."""
     for order in ("best-first", "best-last", "shuffled"):
@@ -21,7 +21,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("rare-context")
+@CASES("rare-context", scripts=3)
 def _(new: New) -> Plans:
     """A context with one episode decides the order, wherever it stands in the batch."""
     for position in range(3):
@@ -40,7 +40,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("tie-at-the-stop")
+@CASES("tie-at-the-stop", scripts=3)
 def _(new: New) -> Plans:
     """The run stops on a function that ties with others, alive or not. It alone is the answer."""
     for doomed in ((), (0, 1, 3, 4), (0, 4)):
@@ -61,7 +61,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("extreme-values")
+@CASES("extreme-values", scripts=2)
 def _(new: New) -> Plans:
     """Predictions run from exactly 1 to exactly 0, and a survivor with 0 is still a survivor."""
     for order in ("best-first", "best-last"):
@@ -70,7 +70,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("close-predictions")
+@CASES("close-predictions", scripts=3)
 def _(new: New) -> Plans:
     """On an irregular first batch, the predictions are only 6e-5 apart."""
     for level in (0.1, 0.5, 0.9):

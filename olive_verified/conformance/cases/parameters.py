@@ -81,6 +81,13 @@ CASES = [
         {"functions": 2**53 - 1, "horizon": 20, "rank": 50},
     ),
     _case(
+        "class-beyond-2-63",
+        "N is beyond 64-bit integers, as for a class of products. A double holds it.",
+        {"functions": 2**63 + 2**40},
+        {"functions": 2**64 + 2**40},
+        {"functions": 3**200},
+    ),
+    _case(
         "huge-counts",
         "All three sample sizes are beyond 2^31, and n is near 2^53.",
         {"epsilon": 1e-4, "horizon": 2, "rank": 2, "actions": 2},

@@ -51,6 +51,22 @@ class PlannedRound:
     exploration: dict[int, list[EpisodeGroup]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Numbering:
+    """A plan's class under the numbers that the implementation sees."""
+
+    q: list[list[list[list[float]]]]
+    ranks: list[int]
+    """Of each function."""
+    contexts: list[int]
+    """The number of each context, in order of creation."""
+
+    def renumbered(self, group: EpisodeGroup) -> EpisodeGroup:
+        """The same episodes under these numbers."""
+        x = [self.contexts[context] for context in group.x]
+        return EpisodeGroup(group.count, x, group.r, group.free_action)
+
+
 @dataclass(kw_only=True, eq=False)
 class RunPlan:
     """A run, built from batches that are written out by hand."""
@@ -71,6 +87,14 @@ class RunPlan:
     order: Literal["shuffled", "best-first", "best-last"] = "shuffled"
     first_context: int = 0
     """The context, in order of creation, that gets the number 0. By default it is a quiet one."""
+    spare_functions: int = 0
+    """So many copies of the function of rank 1 come first in the class."""
+    spare_contexts: int = 0
+    """So many contexts that are never visited come first at each level."""
+    script: bool = False
+    """Whether a script will play the episodes."""
+    padded: bool = True
+    """Whether a script's batches then get quiet episodes, as `padding` describes."""
 
     def __post_init__(self) -> None:
         theta, eta = (self.theta, self.eta) if self.robust else (0.0, 0.0)
@@ -85,6 +109,15 @@ class RunPlan:
         self.quiet = [self.context(h, QUIET) for h in range(self.horizon)]
         self.start: list[EpisodeGroup] = []
         self.rounds: list[PlannedRound] = []
+        self.roll_call: list[PlannedRound] = []
+
+    @property
+    def played_n(self) -> int:
+        """The size of the exploration batches, once they are padded."""
+        if not (self.script and self.padded and self.actions > 1):
+            return self.n
+        # Each planned episode takes K tries on average. This is over four deviations more.
+        return max(64, math.ceil(self.actions * (self.n + 4 * math.sqrt(self.n) + 4)))
 
     def each(self, values: Values) -> list[float]:
         """`values` spelt out for every rank."""
@@ -125,7 +158,7 @@ class RunPlan:
     def force(self, level: int) -> None:
         """A round in which only `level` may be explored."""
         values = [1.0 if h <= level else QUIET for h in range(self.horizon)]
-        self.evaluate((self.n_eval, values, self._quiet_rewards()))
+        self.evaluate((self.n_eval, values, self.quiet_rewards()))
 
     def finish(self) -> None:
         """A round without any error."""
@@ -155,11 +188,12 @@ class RunPlan:
             x[level + 1] = self.context(level + 1, step.next_value)
         return EpisodeGroup(step.count, x, rewards, step.action)
 
-    def _quiet_rewards(self) -> list[float]:
+    def quiet_rewards(self) -> list[float]:
+        """Those that leave a quiet episode without any error."""
         return [0.0] * (self.horizon - 1) + [QUIET]
 
     def _quiet_path(self, count: int, first: int) -> EpisodeGroup:
-        return EpisodeGroup(count, [first, *self.quiet[1:]], self._quiet_rewards())
+        return EpisodeGroup(count, [first, *self.quiet[1:]], self.quiet_rewards())
 
     def _roll_call(self, rank: int) -> PlannedRound:
         if rank == self.functions - 1:
@@ -168,25 +202,38 @@ class RunPlan:
         exploration = {0: [self._quiet_path(self.n, own)]}
         return PlannedRound([self._quiet_path(self.n_eval, own)], [0], exploration)
 
-    def scenario(self) -> Scenario:
-        """The finished run."""
+    def complete(self) -> None:
+        """Add what a design may leave out: line 1's batch, and the roll call."""
         if not self.start:
             self.begin((self.n_est, self.descending))
-        ranks = list(range(self.functions))
-        stopped = self.rounds and not self.rounds[-1].exploration
-        roll_call = [] if stopped else [self._roll_call(rank) for rank in ranks]
+        if not self.rounds or self.rounds[-1].exploration:
+            self.roll_call = [self._roll_call(rank) for rank in range(self.functions)]
+
+    def planned(self, t: int, rank: int) -> PlannedRound | None:
+        """Round t, counted from 0, in which the function of this rank is chosen."""
+        if t < len(self.rounds):
+            return self.rounds[t]
+        return self.roll_call[rank] if self.roll_call else None
+
+    def numbered(self) -> Numbering:
+        """The class as the implementation gets it. No context may be added afterwards."""
         self.tables.pad()
+        ranks = list(range(self.functions))
         if self.order == "shuffled":
             self.rng.shuffle(ranks)
         elif self.order == "best-last":
             ranks.reverse()
         turn, width = self.first_context, len(self.tables.rows[0][0])
-        q = [[rows[turn:] + rows[:turn] for rows in self.tables.rows[rank]] for rank in ranks]
+        spare = [[0.5] + [0.25] * (self.actions - 1)] * self.spare_contexts
+        tables = [[spare + rows[turn:] + rows[:turn] for rows in f] for f in self.tables.rows]
+        ranks = [1] * self.spare_functions + ranks
+        contexts = [self.spare_contexts + (x - turn) % width for x in range(width)]
+        return Numbering([tables[rank] for rank in ranks], ranks, contexts)
 
-        def renumbered(path: EpisodeGroup) -> EpisodeGroup:
-            return EpisodeGroup(
-                path.count, [(x - turn) % width for x in path.x], path.r, path.free_action
-            )
+    def scenario(self) -> Scenario:
+        """The finished run, for an implementation that asks for batches."""
+        self.complete()
+        numbering = self.numbered()
 
         def batch(request: Collect, referee: Referee) -> list[EpisodeGroup]:
             if referee.stage == "start":
@@ -194,16 +241,16 @@ class RunPlan:
             assert request.function is not None
             level = request.uniform_level
             t = len(referee.rounds) - (level is not None)
-            planned = self.rounds[t] if t < len(self.rounds) else roll_call[ranks[request.function]]
+            planned = self.planned(t, numbering.ranks[request.function])
+            assert planned is not None
             return planned.evaluation if level is None else planned.exploration[level]
 
         def provider(request: Collect, referee: Referee) -> list[Message]:
-            return as_episodes(
-                [renumbered(path) for path in batch(request, referee)], request, referee
-            )
+            groups = [numbering.renumbered(group) for group in batch(request, referee)]
+            return as_episodes(groups, request, referee)
 
         keys = ["epsilon", "phi", "n_est", "n_eval", "n"]
         keys += ["rank", "theta", "eta"] if self.robust else []
         opening = {"op": "oliver" if self.robust else "olive"}
         numbers = {key: getattr(self, key) for key in keys}
-        return Scenario({**opening, **numbers, "q": q}, provider)
+        return Scenario({**opening, **numbers, "q": numbering.q}, provider)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from olive_verified.conformance.cases import basics, parameters
 from olive_verified.conformance.cases.case import Case, Scenario
-from olive_verified.conformance.messages import OPERATIONS, Collect, Message
+from olive_verified.conformance.messages import Collect, Message
 from olive_verified.conformance.referee import Referee
 
 
@@ -34,4 +34,4 @@ def _unknown_keys(op: str) -> Case:
     return Case(id=f"{op}/protocol/unknown-keys", about=about, needs=(op,), scenarios=scenarios)
 
 
-CASES = [_unknown_keys(op) for op in OPERATIONS]
+CASES = [_unknown_keys(op) for op in ("params", "olive", "oliver")]

@@ -18,7 +18,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("chosen-function-survives")
+@CASES("chosen-function-survives", scripts=2)
 def _(new: New) -> Plans:
     """The chosen function passes line 14, so it is chosen again and evaluated afresh."""
     for doomed in ((), (1,)):
@@ -29,7 +29,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("predictions-never-change")
+@CASES("predictions-never-change", scripts=2)
 def _(new: New) -> Plans:
     """The chosen function survives poor rounds, and keeps its narrow lead from line 2."""
     plan = new(functions=4, epsilon=0.05)
@@ -102,7 +102,7 @@ def _(new: New) -> Plans:
     yield close_calls(new(functions=26, horizon=3, contexts=2), [0, 0, 2, 1, 1, 2] * 2)
 
 
-@CASES("late-stop")
+@CASES("late-stop", scripts=2)
 def _(new: New) -> Plans:
     """After many rounds, the sum is just below the threshold, which has not moved."""
     for rounds in (3, 12):
@@ -114,14 +114,14 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("runs-are-independent")
+@CASES("runs-are-independent", scripts=4)
 def _(new: New) -> Plans:
     """Runs of one shape follow each other, and nothing of one may be kept for the next."""
     for epsilon, phi, n in ((0.25, 0.05, 32), (0.25, 0.05, 32), (0.4, 0.02, 19), (0.1, 0.1, 40)):
         yield close_calls(new(functions=6, epsilon=epsilon, phi=phi, n=n))
 
 
-@CASES("same-opening-other-data")
+@CASES("same-opening-other-data", scripts=0)
 def _(new: New) -> Plans:
     """The same opening message comes twice, and only the batches differ."""
     for which in (0, 1):

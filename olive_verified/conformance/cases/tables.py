@@ -73,6 +73,11 @@ class Tables:
         row[self.rng.randrange(self.actions) if action is None else action] = float(value)
         self.rows[f][level][x] = row
 
+    def greedy(self, level: int, x: int) -> list[tuple[float, int]]:
+        """Each function's greedy value and action at x."""
+        rows = (table[level][x] for table in self.rows)
+        return [(max(row), row.index(max(row))) for row in rows]
+
     def pad(self) -> None:
         """Give every level the same number of contexts."""
         widest = max(map(len, self.rows[0]))

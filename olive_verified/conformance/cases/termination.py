@@ -35,11 +35,11 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("at-threshold")
+@CASES("at-threshold", scripts=4)
 def _(new: New) -> Plans:
     """The sum equals the threshold, with no rounding anywhere. Equality stops the run."""
     for horizon, size, earlier_rounds in ((1, 16, 0), (2, 1, 0), (4, 8, 0), (2, 4, 2)):
-        plan = new(horizon=horizon, n_est=size, n_eval=size, n=size)
+        plan = new(horizon=horizon, n_est=size, n_eval=size, n=size, padded=False)
         for rank in range(earlier_rounds):
             plan.force(0)
             plan.dismiss(rank)
@@ -48,7 +48,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("rewards")
+@CASES("rewards", scripts=3)
 def _(new: New) -> Plans:
     """A reward of 1, at each level in turn, explains a prediction of 1 in full."""
     for paid in range(3):
@@ -58,7 +58,7 @@ def _(new: New) -> Plans:
         yield plan
 
 
-@CASES("errors-cancel")
+@CASES("errors-cancel", scripts=4)
 def _(new: New) -> Plans:
     """Large errors of opposite signs at two levels sum to 0, so the run stops."""
     for values, rewards in (([0.75, 0.125], [0, 0.75]), ([0.125, 0.875], [0, 0.125])):
@@ -101,7 +101,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("multiplicities")
+@CASES("multiplicities", scripts=2)
 def _(new: New) -> Plans:
     """One episode in 16 has a large error, and then 15 in 16 have a moderate one."""
     plan = new()
@@ -113,7 +113,7 @@ def _(new: New) -> Plans:
     yield plan
 
 
-@CASES("irregular-batches")
+@CASES("irregular-batches", scripts=4)
 def _(new: New) -> Plans:
     """On irregular batches, the sum is just above the threshold and then just below it."""
     for horizon, actions, epsilon in (

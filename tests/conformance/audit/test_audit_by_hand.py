@@ -92,6 +92,7 @@ def test_the_bounds_are_the_lemmas_and_f_star_survives(by_hand):
 def test_a_biased_action_breaks_lemma_6_though_every_step_is_permitted(cli, saved, write, by_hand):
     first, second = by_hand[6]["episodes"]
     first["count"], second["count"] = 3000, 1000
+    by_hand[0]["chosen"] = True
     path = saved(by_hand)
     assert cli("audit", path).status == 0
     done = cli("audit", path, "--problem", write(problem()), "--json")
@@ -168,7 +169,7 @@ def batch(**changes):
         (5, batch(count=2), "sum to 2, but 3"),
         (5, batch(x=[0]), "episodes[0].x: it is not a list of 2"),
         (5, batch(x=[0, 1]), "x[1]: it is not a context"),
-        (5, batch(a=[0, 1]), "not the greedy action of function 0"),
+        (5, batch(a=[0, 2]), "a[1]: it is not an action"),
         (5, batch(r=[0, float("nan")]), "not a finite number"),
         (7, batch(count=4000, r=[0]), "episodes[0].r: it is not a list of 2"),
         (10, '{"op": "return", "funct', "ends too soon"),

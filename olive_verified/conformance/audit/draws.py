@@ -1,0 +1,66 @@
+"""Whether a transcript's batches were drawn, and if so, whether its actions were uniform."""
+
+import math
+
+import numpy as np
+
+from olive_verified.conformance.evidence import CountedEpisodes
+from olive_verified.conformance.messages import quoted
+from olive_verified.conformance.randomness import BatchTests
+from olive_verified.conformance.referee import Referee
+from olive_verified.conformance.rules import Broken, Violation
+from olive_verified.errors import InputError
+
+LEAST_EPISODES = 64
+"""A smaller batch is not tested. It shows little, and may well have been written by hand."""
+
+_BY_CHANCE = 1e-3
+
+
+class DrawTests:
+    """Tests each exploration batch that the referee has read, unless the batches were chosen.
+
+    Where `chosen` is None, that is inferred. One environment begins every batch alike, while a
+    checker gives each batch first contexts of its own.
+    """
+
+    def __init__(self, referee: Referee, chosen: object) -> None:
+        if chosen is not None and not isinstance(chosen, bool):
+            raise InputError("chosen", f"it is {quoted(chosen)}", "Give true or false.")
+        self.chosen: bool | None = chosen
+        self.tested = 0
+        self._referee, self._tests = referee, BatchTests(referee.functions)
+        self._first: CountedEpisodes | None = None
+
+    def judge(self) -> Violation | None:
+        """Look at the batch that has just become whole."""
+        batch, rounds = self._referee.batch, self._referee.rounds
+        assert batch is not None
+        self._first = self._first or batch
+        if self.chosen is None and _begin_apart(self._first, batch):
+            self.chosen = True
+        level = rounds[-1].level if rounds else None
+        if self.chosen or level is None or batch.size < LEAST_EPISODES:
+            return None
+        self.tested += 1
+        try:
+            self._tests.observe(rounds[-1].function, level, batch)
+        except Broken as error:
+            hint = 'if the batches were chosen, not drawn, put "chosen": true in the first line'
+            found = error.violation
+            return self._referee.end(
+                Violation(found.rule, found.found, found.permitted, hint, round=len(rounds))
+            )
+        return None
+
+
+def _begin_apart(one: CountedEpisodes, other: CountedEpisodes) -> bool:
+    """Whether they share no first context, which chance does not explain."""
+    ours, theirs = (np.unique(batch.x[batch.share > 0, 0]) for batch in (one, other))
+    if np.intersect1d(ours, theirs).size:
+        return False
+    # Of the ways to split the episodes in two, at most 2^contexts keep the contexts apart.
+    # Counting only a million of each batch makes that chance larger.
+    m, n = min(one.size, 10**6), min(other.size, 10**6)
+    splits = math.lgamma(m + n + 1) - math.lgamma(m + 1) - math.lgamma(n + 1)
+    return (ours.size + theirs.size) * math.log(2) - splits < math.log(_BY_CHANCE)

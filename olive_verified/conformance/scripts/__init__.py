@@ -1,0 +1,1 @@
+"""Tests of scripts that play their own episodes, through `reset` and `step`."""

@@ -1,0 +1,84 @@
+"""The stated rate of false alarms, and the stated least bias."""
+
+import math
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from olive_verified.conformance import randomness
+from olive_verified.conformance.cases import select
+from olive_verified.conformance.evidence import Functions
+from olive_verified.conformance.randomness import ActionTests, SeedTest
+from olive_verified.conformance.rules import Broken
+
+
+def rejected(counts, false_alarm):
+    try:
+        randomness._binomial_test(randomness._PLAIN, counts, false_alarm)
+    except Broken:
+        return True
+    return False
+
+
+@pytest.mark.parametrize("false_alarm", [0.05, 1e-6, 1e-13])
+def test_a_test_rejects_no_more_often_than_it_says(false_alarm):
+    """Every outcome of 64 draws from three actions is listed, with its exact probability."""
+    outcomes = [[i, j, 64 - i - j] for i in range(65) for j in range(65 - i)]
+    ways = sum(
+        math.comb(64, i) * math.comb(64 - i, j)
+        for i, j, k in outcomes
+        if rejected([i, j, k], false_alarm)
+    )
+    assert false_alarm / 20 < Fraction(ways, 3**64) <= false_alarm
+
+
+def test_a_check_has_no_more_runs_than_share_the_false_alarms():
+    assert len(select(["script"], "deep")) < randomness.MAX_RUNS
+
+
+@pytest.mark.parametrize(
+    ("case", "bias", "share"),
+    [
+        *(("two-actions", 0.02, 1), ("two-actions", 0.05, 1 / 4)),
+        *(("five-actions", 0.025, 1), ("five-actions", 0.05, 1 / 5)),
+        *((f"each-level{suffix}", 0.04, 1) for suffix in ("", "-2", "-3")),
+    ],
+)
+def test_the_stated_bias_is_found_99_times_in_100(case, bias, share):
+    """An action's probability is off by `bias`, in the whole batch or in one context's share."""
+    (scenario,) = select([f"script/sampling/{case}"])[0].scenarios(0)
+    functions, size = Functions(scenario.opening["q"]), int(scenario.opening["n"] * share)
+    actions, false_alarm = functions.actions, ActionTests(functions).false_alarm
+    m = 2 ** (size.bit_length() - 1)
+    for chance, tail in ((1 / actions + bias, 0.01), (1 / actions - bias, 0.99)):
+        count = binom.ppf(tail, m, chance)  # The count is at least this far out.
+        others = [(m - count) / (actions - 1)] * (actions - 1)
+        assert rejected([count, *others], false_alarm)
+
+
+def test_the_shares_of_one_run_add_up(monkeypatch):
+    """With the false alarms raised to where they can be counted, they stay within their share."""
+    monkeypatch.setattr(randomness, "_RUN_SHARE", 0.5)
+    functions, alarms = Functions(np.ones((1, 1, 1, 2))), 0
+    for actions in np.random.default_rng(0).integers(2, size=(300, 256)).tolist():
+        tests = ActionTests(functions)
+        try:
+            for a in actions:
+                tests.observe(0, 0, 0, a)
+        except Broken:
+            alarms += 1
+    assert 0 < alarms < 150
+
+
+def test_seeds_that_collide_by_chance_pass_and_a_small_pool_does_not():
+    def observe(pool):
+        test, rng = SeedTest(), random.Random(0)
+        for _ in range(100_000):
+            test.observe(rng.randrange(pool))
+
+    observe(randomness.LEAST_SEEDS)
+    with pytest.raises(Broken, match="seeds in a row"):
+        observe(1000)
