@@ -20,7 +20,7 @@ from olive_verified.sweeps.rows import COLUMNS, FORMAT, LEADING, REQUIRED, RUN_I
 MAX_BYTES = 2**30
 
 _HEADER = ",".join(LEADING).encode()
-_HEADER_LINE = re.compile(r"^.*\brun_id\b.*", re.MULTILINE)
+_HEADER_LINE = re.compile(r"^.*\brun_id\b.*", re.MULTILINE | re.IGNORECASE)
 _ROW_START = f"{FORMAT},".encode()
 
 
@@ -66,7 +66,7 @@ class _Sheet:
         """Titles above it are kept, like any other line that is no run."""
         titles: list[tuple[int, Sequence[str]]] = []
         for number, line in self._lines:
-            if "run_id" in (names := [name.strip() for name in line]):
+            if "run_id" in (names := [_column(name) for name in line]):
                 self._lines = itertools.chain(titles, self._lines)
                 return names
             if not line[0].lower().startswith("sep="):
@@ -102,6 +102,12 @@ class _Sheet:
             yield fields, [cells[index] for index in self._others] + cells[width:]
         if strays:
             warn(f"{self._place}: {len(strays)} line(s) are no runs; the first is line {strays[0]}")
+
+
+def _column(heading: str) -> str:
+    """Our columns are known in any letter case. A user's own keep theirs."""
+    name = heading.strip()
+    return name.lower() if name.lower() in COLUMNS else name
 
 
 def _without_torn_line(data: bytes) -> bytes:

@@ -186,6 +186,7 @@ def test_a_declared_separator_and_a_title_may_stand_above_the_header(sweep):
     sweep("crossing.json")
     before = read_sweep(OUT)
     resaved(lambda _, cell: cell, above="sep=;\nMy runs, 2, and more\n\n", separator=";")
+    OUT.write_text(OUT.read_text().replace("run_id", "Run_ID"))
     with pytest.warns(OliveWarning, match="1 line.* the first is line 2"):
         assert read_sweep(OUT) == before
     assert sweep("crossing.json --runs 2").record["resumed"] == 1
