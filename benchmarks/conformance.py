@@ -24,6 +24,8 @@ def _seconds(adapter, *options, status):
 def measure(tiny=False):
     if not tiny:
         yield Figure("`check` on a correct adapter", _seconds(ADAPTER, status=0), "s", at_most=20)
+        seconds = whole_process(sys.executable, ADAPTER.with_name("script.py")).seconds
+        yield Figure("`check_script` on a correct script", seconds, "s", at_most=30)
     source = ADAPTER.read_text("utf-8")
     assert all(old in source for old, _ in FAULTS.values())
     with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,5 @@
 """The result of a check, as data. The JSON, the JUnit file and the text all come from it."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from xml.etree import ElementTree
@@ -8,10 +7,9 @@ from xml.etree import ElementTree
 from olive_verified import __version__
 from olive_verified.conformance.adapters import Hello
 from olive_verified.conformance.messages import PROTOCOL
+from olive_verified.errors import printable
 
 CaseStatus = Literal["passed", "failed", "skipped", "expected-failure"]
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(kw_only=True)
@@ -112,4 +110,4 @@ class Report:
 
 
 def _xml(text: str) -> str:
-    return _NOT_XML.sub(lambda match: ascii(match.group())[1:-1], text)
+    return "\n".join(map(printable, text.split("\n")))

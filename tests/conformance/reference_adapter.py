@@ -7,17 +7,31 @@ import sys
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from olive_verified.algorithms.olive import olive, oliver
 from olive_verified.conformance.adapters import Collector, InProcess
 from olive_verified.conformance.messages import Message
-from olive_verified.conformance.paths import steps_of
 from olive_verified.conformance.theorem import SIZES
 from olive_verified.functions.interface import Tabulated
 from olive_verified.functions.table import Table
 from olive_verified.numbers import rational
-from olive_verified.sampling.batch import Actor, Batch
+from olive_verified.sampling.batch import Actor, Batch, Steps
 from olive_verified.schedules import Constants, Schedule, Sizes, paper_schedule
 from olive_verified.schedules.robust import Misspecification
+
+
+def steps_of(episodes):
+    """The protocol's episodes as a batch for the reference."""
+    count = np.array([episode["count"] for episode in episodes])
+    size = sum(episode["count"] for episode in episodes)
+    x, a = (np.array([episode[key] for episode in episodes], dtype=np.intp) for key in "xa")
+    r = np.array([episode["r"] for episode in episodes], dtype=float)
+    horizon = x.shape[1]
+    return [
+        Steps(h, x[:, h], a[:, h], r[:, h], x[:, h + 1] if h + 1 < horizon else None, count, size)
+        for h in range(horizon)
+    ]
 
 
 @dataclass

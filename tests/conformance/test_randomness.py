@@ -40,17 +40,17 @@ def test_a_check_has_no_more_runs_than_share_the_false_alarms():
 
 
 @pytest.mark.parametrize(
-    ("case", "bias", "share"),
+    ("case", "bias", "batches"),
     [
         *(("two-actions", 0.02, 1), ("two-actions", 0.05, 1 / 4)),
-        *(("five-actions", 0.025, 1), ("five-actions", 0.05, 1 / 5)),
-        *((f"each-level{suffix}", 0.04, 1) for suffix in ("", "-2", "-3")),
+        *(("five-actions", 0.025, 10), ("five-actions", 0.05, 10 / 5)),
+        *((f"each-level{suffix}", 0.04, 4) for suffix in ("", "-2", "-3")),
     ],
 )
-def test_the_stated_bias_is_found_99_times_in_100(case, bias, share):
-    """An action's probability is off by `bias`, in the whole batch or in one context's share."""
+def test_the_stated_bias_is_found_99_times_in_100(case, bias, batches):
+    """An action's probability is off by `bias`, in all of the batches or in one context's share."""
     (scenario,) = select([f"script/sampling/{case}"])[0].scenarios(0)
-    functions, size = Functions(scenario.opening["q"]), int(scenario.opening["n"] * share)
+    functions, size = Functions(scenario.opening["q"]), int(scenario.opening["n"] * batches)
     actions, false_alarm = functions.actions, ActionTests(functions).false_alarm
     m = 2 ** (size.bit_length() - 1)
     for chance, tail in ((1 / actions + bias, 0.01), (1 / actions - bias, 0.99)):

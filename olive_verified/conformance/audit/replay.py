@@ -13,9 +13,8 @@ from olive_verified.conformance.messages import finite, quoted
 from olive_verified.conformance.referee import Referee
 from olive_verified.conformance.rules import Violation
 from olive_verified.conformance.theorem import judge_parameters
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, suggestion
 from olive_verified.files import read_text
-from olive_verified.formats.document import suggestion
 from olive_verified.formats.json_lines import json_values
 from olive_verified.numbers import NumberLike, in_open_unit_interval
 from olive_verified.problem import Problem

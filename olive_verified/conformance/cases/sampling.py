@@ -1,5 +1,8 @@
 """What only a script can get wrong: its roll-in, and its random actions (lines 6 and 12)."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from olive_verified.conformance.cases.design import Designs, New, Plans
 from olive_verified.conformance.cases.fitting import FittedPlan
 from olive_verified.conformance.cases.plan import QUIET, ExploredStep
@@ -63,16 +66,16 @@ def _(new: New) -> Plans:
     yield plan
 
 
-def _long_exploration(new: New, horizon: int, level: int, actions: int, each: int) -> FittedPlan:
-    """One batch with `each` episodes in each of several contexts, and every greedy action."""
-    contexts = max(actions, 4) if actions % 2 == 0 else actions
-    plan = new(functions=2, horizon=horizon, actions=actions, n=contexts * each, padded=False)
+def _long_exploration(
+    new: New, horizon: int, level: int, policy: Sequence[int], each: int, rounds: int
+) -> FittedPlan:
+    """Batches with `each` episodes in a context for each of these greedy actions, and no error."""
+    actions, last = max(policy) + 1, level + 1 == horizon
+    plan = new(functions=1, horizon=horizon, actions=actions, n=len(policy) * each, padded=False)
     plan.force(level)
-    reward = QUIET if level + 1 == horizon else 0.0
-    policies = [(x // 2 if contexts > actions else 2 * x) % actions for x in range(contexts)]
-    plan.explore(
-        *(ExploredStep(count=each, value=[1.0, QUIET], reward=reward, policy=a) for a in policies)
-    )
+    step = ExploredStep(count=each, value=1.0, reward=float(last), next_value=1.0)
+    plan.explore(*(replace(step, policy=action) for action in policy))
+    plan.repeat(rounds - 1)
     plan.finish()
     return plan
 
@@ -80,17 +83,17 @@ def _long_exploration(new: New, horizon: int, level: int, actions: int, each: in
 @LONG("two-actions")
 def _(new: New) -> Plans:
     """One batch has 66,000 exploring actions, which must be uniform in each of four contexts."""
-    yield _long_exploration(new, 1, 0, 2, 16_500)
+    yield _long_exploration(new, 1, 0, [0, 0, 1, 1], 16_500, rounds=1)
 
 
 @LONG("each-level", scripts=3)
 def _(new: New) -> Plans:
-    """At a first, a middle and a last level, three actions must be uniform in three contexts."""
+    """At a first, a middle and a last level, three actions must be uniform for four rounds."""
     for horizon, level in ((2, 0), (3, 1), (2, 1)):
-        yield _long_exploration(new, horizon, level, 3, 8200)
+        yield _long_exploration(new, horizon, level, [0, 2, 1], 1400, rounds=4)
 
 
 @LONG("five-actions")
 def _(new: New) -> Plans:
-    """Five actions must be uniform in each of five contexts."""
-    yield _long_exploration(new, 1, 0, 5, 8200)
+    """Five actions must be uniform in each of five contexts, for ten rounds."""
+    yield _long_exploration(new, 1, 0, [0, 2, 4, 1, 3], 820, rounds=10)

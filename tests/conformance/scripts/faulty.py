@@ -58,6 +58,13 @@ SAMPLING_FAULTS = {
     "five-percent-sticky": (*REMEMBERED, *sometimes(0.05, "last")),
     "biased-in-odd-contexts": sometimes(0.1, "0", "x % 2"),
     "biased-at-middle-levels": sometimes(0.075, "0", "0 < h < H - 1"),
+    "biased-after-two-rounds": (
+        "rng = np.random.default_rng(0)",
+        "rng, past = np.random.default_rng(0), []",
+        EXPLORE,
+        f"{EXPLORE}; past.append(level)",
+        *sometimes(0.05, "policy[f, h, x]", "len(past) > 1"),
+    ),
     "one-action-a-batch": (BEGIN, f"{BEGIN}; one = rng.choice(K)", DRAW, "one"),
     "actions-in-rotation": (*INDEXED, DRAW, "i % K"),
     "generator-seeded-each-batch": (

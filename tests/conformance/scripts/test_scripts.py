@@ -5,6 +5,7 @@ import random
 import shutil
 
 import gymnasium
+import numpy as np
 import pytest
 
 from olive_verified import InputError
@@ -38,7 +39,15 @@ def passes(report):
 @pytest.mark.slow
 def test_the_tutorial_passes_every_case_and_is_called_once_for_each():
     olive, calls = edited(), []
-    report = check_script(lambda env, task: calls.append(0) or olive(env, task))
+
+    def script(env, task):
+        q = np.array(task["q"])
+        assert 0 <= q.min() <= q.max() <= 1
+        assert ((q == q.max(axis=3, keepdims=True)).sum(axis=3) == 1).all()
+        calls.append(q.shape)
+        return olive(env, task | {"q": q})
+
+    report = check_script(script)
     assert passes(report)
     assert len(calls) == len(report.having("passed")) == len(select(["script"]))
 
