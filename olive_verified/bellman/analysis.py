@@ -145,6 +145,7 @@ def analyze(
         errors=tuple(errors) if matrices else None,
         units=problem.units,
         source_values=None if source is None else _policy_values(source, table),
+        problem=problem,
     )
 
 

@@ -5,13 +5,15 @@ from dataclasses import asdict, dataclass, replace
 from olive_verified.arrays import Array, first_largest, is_exact, scalar
 from olive_verified.bellman.factorization import ErrorType, Factorization
 from olive_verified.bellman.minimal import Approximation
+from olive_verified.display import Readable, html_table
 from olive_verified.numbers import Number, in_arithmetic
+from olive_verified.problem import Problem
 from olive_verified.processes.units import MappedValue, Units
 from olive_verified.schedules import Schedule, Sizes, paper_schedule
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Analysis:
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Analysis(Readable):
     """What the model says of a class of functions. What was not asked for is None."""
 
     type: ErrorType
@@ -54,6 +56,22 @@ class Analysis:
     units: Units
     source_values: Array | None = None
     """`policy_values` in the source's units, where those were mapped in floating point."""
+    problem: Problem | None = None
+    """What was analysed."""
+
+    _shown = (
+        *("type", "ranks", "rank_bounds", "doubtful_levels", "optimal_value", "valid"),
+        *("best_valid", "best_valid_value", "smallest_theta", "theta", "theta_valid"),
+        *("best_theta_valid_value", "zeta_bounds", "approximation"),
+    )
+
+    def _tables(self) -> list[str]:
+        valid, names = set(self.valid), self.problem and self.problem.table.names
+        values = zip(self.predicted_values.tolist(), self.policy_values.tolist(), strict=True)
+        rows = (
+            (f"{f}: {names[f]}" if names else f, *pair, f in valid) for f, pair in enumerate(values)
+        )
+        return [html_table(["function", "predicts", "policy value", "valid"], rows)]
 
     @property
     def best_valid(self) -> int | None:

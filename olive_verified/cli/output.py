@@ -7,13 +7,13 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, redirect_stdout, suppress
-from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
+from olive_verified.display import pretty
 from olive_verified.errors import InputError, printable
 
 if TYPE_CHECKING:
@@ -106,22 +106,6 @@ def emit(record: Mapping[str, object], *, exact: bool = False) -> None:
         _print(json.dumps(record, default=convert, allow_nan=False))
     finally:
         sys.set_int_max_str_digits(limit)
-
-
-def pretty(value: object) -> str:
-    """A value for people: counts with separators, short fractions as such, others to 6 digits."""
-    if value is None:
-        return "-"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return f"{value:,}" if abs(value) < 10**40 else f"{Decimal(value):.6e}"
-    if isinstance(value, Fraction):
-        short = max(abs(value.numerator), value.denominator) < 10**9
-        return str(value) if short else f"≈{Decimal(value.numerator) / value.denominator:.6g}"
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    return str(value)
 
 
 def in_both_units(value: "Number", units: "Units") -> str:

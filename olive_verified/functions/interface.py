@@ -31,6 +31,8 @@ class Elimination:
     estimates: Array
     """Ê(f, π_t, level) for each function of `before`."""
     after: Indices
+    threshold: Number
+    """Those with a larger estimate, in size, were dropped."""
 
 
 class VersionSpace(Protocol):

@@ -49,7 +49,7 @@ class TableSurvivors:
         """Lines 13-14."""
         errors = self.table.estimated_errors(batch, level, self.alive)
         before, self.alive = self.alive, self.alive[within(errors, threshold)]
-        return Elimination(level, before, errors, self.alive)
+        return Elimination(level, before, errors, self.alive, threshold)
 
     def q_errors(self, steps: Steps) -> Array:
         """See `QVersionSpace`."""

@@ -1,11 +1,11 @@
 """The rules of the ledger: from the outcomes of checks to the verdicts of claims."""
 
-import html
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from olive_verified.display import elements, html_table
 from olive_verified.ledger import phrases
 from olive_verified.ledger.catalogue import (
     Claim,
@@ -104,15 +104,12 @@ class Ledger:
         return "\n".join([self.suite.title, *phrases.what_holds(self), *rows])
 
     def _repr_html_(self) -> str:
-        def element(tag: str, *texts: str | None) -> str:
-            return "".join(f"<{tag}>{html.escape(text or '')}</{tag}>" for text in texts)
-
-        rows = [element("th", "Claim", "Verdict", "Erratum", "Title")]
-        for name, entry in self.claims.items():
-            claim = entry.claim
-            rows.append(element("td", name, phrases.standing(entry), claim.grade, claim.title))
-        opening = element("h3", self.suite.title) + element("p", *phrases.what_holds(self))
-        return f"{opening}<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        rows = (
+            (name, phrases.standing(entry), entry.claim.grade, entry.claim.title)
+            for name, entry in self.claims.items()
+        )
+        opening = elements("h3", self.suite.title) + elements("p", *phrases.what_holds(self))
+        return opening + html_table(["Claim", "Verdict", "Erratum", "Title"], rows, most=None)
 
     def __getitem__(self, claim: str) -> Entry:
         return self.claims[claim]

@@ -1,45 +1,70 @@
 """A finished run, as users inspect it."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 
 from olive_verified.algorithms.record import Guess, Round, Status
+from olive_verified.display import Readable, html_table
+from olive_verified.functions.interface import Elimination
 from olive_verified.numbers import Number, in_arithmetic
 from olive_verified.policy import Policy
+from olive_verified.problem import Problem
 from olive_verified.processes.units import Units
 from olive_verified.schedules import Dimensions, Schedule, Sizes
 
+MAX_FOLLOWED = 2000
+"""The largest class whose eliminations a run keeps."""
 
-@dataclass(frozen=True, kw_only=True)
-class Run:
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Run(Readable):
     """How a run went, and what it returned."""
 
     status: Status
     explanation: str
     """The status in plain words."""
-    policy: Policy | None = field(repr=False, compare=False)
+    policy: Policy | None = field(compare=False)
     """What was returned: `policy.act(level, contexts)` gives its actions."""
     policy_value: Number | None
     """V^π of the returned policy, computed from the model. A black box has none."""
     episodes: int
-    rounds: tuple[Round, ...] = field(repr=False)
-    guesses: tuple[Guess, ...] = field(repr=False)
+    rounds: tuple[Round, ...]
+    guesses: tuple[Guess, ...]
     """GuessM's calls. `rounds` holds those of all calls; `sizes` and `schedule` are the last's."""
-    algorithm: str = field(repr=False)
-    loss_bound: Fraction | None = field(repr=False)
+    algorithm: str
+    loss_bound: Fraction | None
     """How far below the best (θ-)valid function the policy can be, with probability 1 - δ."""
-    guarantee_voided_by: tuple[str, ...] = field(repr=False)
+    guarantee_voided_by: tuple[str, ...]
     """The overrides that no proof covers, and "epsilon" if floating point cannot resolve it."""
-    function_class: str | None = field(repr=False)
-    class_size: int | None = field(default=None, repr=False)
-    dimensions: Dimensions | None = field(repr=False)
+    function_class: str | None
+    class_size: int | None = None
+    dimensions: Dimensions | None
     """For an infinite class, what stands in for `sizes.functions`, which then means nothing."""
-    sizes: Sizes | None = field(repr=False)
-    schedule: Schedule | None = field(repr=False)
+    sizes: Sizes | None
+    schedule: Schedule | None
     """Both are None if the algorithm follows no schedule."""
-    sampler: str = field(repr=False)
-    seed: int = field(repr=False)
-    units: Units = field(repr=False)
+    sampler: str
+    seed: int
+    units: Units
+    epsilon: Fraction | None = None
+    problem: Problem | None = field(default=None, compare=False)
+    """With the class that was searched, if that was a table. A black box has none."""
+    eliminations: Mapping[int, Elimination] = field(default_factory=dict, compare=False)
+    """By their round's index in `rounds`, for a class of up to `MAX_FOLLOWED` functions."""
+
+    _shown = (
+        *("algorithm", "status", "function", "policy_value", "episodes", "loss_bound"),
+        *("guarantee_voided_by", "explanation"),
+    )
+
+    def _tables(self) -> list[str]:
+        headings = ["round", "function", "policy value", "sum of self-errors", "learns at level"]
+        rows = (
+            (t, r.function, r.policy_value, sum(r.self_errors), r.level, r.survivors, r.episodes)
+            for t, r in enumerate(self.rounds, 1)
+        )
+        return [html_table([*headings, "survivors", "episodes"], rows)]
 
     @property
     def function(self) -> int | str | None:

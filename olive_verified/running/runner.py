@@ -1,5 +1,6 @@
 """`run`: set an algorithm its task, give it a source that observers watch, and report."""
 
+import copy
 import inspect
 import os
 from collections.abc import Iterable, Iterator
@@ -20,12 +21,14 @@ from olive_verified.algorithms.record import (
     void_guarantee,
 )
 from olive_verified.errors import InputError, OverBudgetError, short_repr
+from olive_verified.functions.interface import Elimination
+from olive_verified.functions.table import Table
 from olive_verified.numbers import parse_integer
 from olive_verified.options import DEFAULTS, RunOptions, declared, parsed
 from olive_verified.problem import Problem
 from olive_verified.running.budget import Budget, Progress
 from olive_verified.running.classes import Settings, resolve_class
-from olive_verified.running.result import Run
+from olive_verified.running.result import MAX_FOLLOWED, Run
 from olive_verified.running.worlds import World, world_of
 from olive_verified.sampling.batch import Actor, Batch, Source, Steps
 from olive_verified.sampling.black_box import BlackBox
@@ -76,12 +79,20 @@ def run(
         watchers.append(_check_counts)
     reporter = Progress(on=progress, real=sampler == "episodes")
     watchers += [Budget(task, source, new_source, settings["max_hours"], reporter), reporter]
+    size = None if task.function_class is None else task.function_class.size
+    eliminations: dict[int, Elimination] = {}
+
+    def follow(event: Event) -> None:
+        if isinstance(event, Elimination):
+            eliminations[len(record.rounds)] = event
+
+    if isinstance(size, int) and size <= MAX_FOLLOWED:
+        watchers.append(follow)
     record = Record([*watchers, *_callables(observers)], lambda: source.episodes, world.value)
 
     outcome = _learn(algorithm, task, _ObservedSource(source, record), record, sampler)
     record.notify(outcome)
     plan = record.plans[-1] if record.plans else None
-    size = None if task.function_class is None else task.function_class.size
     voided = [void_guarantee(record.voided_by)] if record.voided_by else []
     return Run(
         status=outcome.status,
@@ -104,7 +115,18 @@ def run(
         sampler=sampler,
         seed=seed,
         units=world.units,
+        epsilon=task.epsilon,
+        problem=_as_searched(problem, task),
+        eliminations=eliminations,
     )
+
+
+def _as_searched(problem: Problem | BlackBox, task: Task) -> Problem | None:
+    if not isinstance(problem, Problem):
+        return None
+    searched = copy.copy(problem)
+    searched.functions = task.function_class if isinstance(task.function_class, Table) else None
+    return searched
 
 
 def _with_every_option(signature: inspect.Signature) -> inspect.Signature:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from flint import arb
 
 from olive_verified.algebra import BALLS, working_precision
+from olive_verified.display import Readable, html_table
 from olive_verified.numbers import in_arithmetic
 from olive_verified.schedules.guarantee import Argument, Bound, learning_rounds
 from olive_verified.schedules.paper import PAPER, formulas_of
@@ -14,8 +15,8 @@ from olive_verified.schedules.searching import centre
 from olive_verified.schedules.sizes import Sizes
 
 
-@dataclass(frozen=True, kw_only=True)
-class Witnesses:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Witnesses(Readable):
     """The free choices of the argument. `Argument` says what each one means."""
 
     bound: Bound
@@ -23,6 +24,8 @@ class Witnesses:
     s: Fraction
     gamma: Fraction
     cuts: int
+
+    _shown = ("bound", "a", "s", "gamma", "cuts")
 
     @classmethod
     def of(cls, argument: Argument) -> "Witnesses":
@@ -41,8 +44,8 @@ class Slack:
     """For display. None if it has no meaning, because an earlier obligation fails."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Certificate:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Certificate(Readable):
     """Whether a schedule provably has Theorem 1's guarantee. Not certified does not mean false."""
 
     certified: bool
@@ -53,6 +56,12 @@ class Certificate:
     failure_probabilities: dict[str, float]
     """What `delta-budget` adds up, each capped at 1."""
     witnesses: Witnesses
+
+    _shown = ("certified", "failed", "learning_rounds", "max_episodes")
+
+    def _tables(self) -> list[str]:
+        rows = ((name, one.holds, one.slack) for name, one in self.obligations.items())
+        return [html_table(["obligation", "holds", "slack"], rows)]
 
     @property
     def failed(self) -> list[str]:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from olive_verified.display import Readable
 
-@dataclass(frozen=True, kw_only=True)
-class Schedule:
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Schedule(Readable):
     """The thresholds and batch sizes of Algorithm 1, and its bound on learning rounds."""
 
     name: str
@@ -21,6 +23,11 @@ class Schedule:
     """Episodes that eliminate functions, each learning round (line 12)."""
     learning_rounds: int
     """T, the bound on rounds that eliminate. One more round evaluates and stops."""
+
+    _shown = (
+        *("name", "phi", "stop_threshold", "n_est", "n_eval", "n"),
+        *("learning_rounds", "max_episodes"),
+    )
 
     @property
     def max_episodes(self) -> int:

@@ -11,7 +11,7 @@ import pytest
 import olive_verified
 
 PACKAGE = Path(olive_verified.__file__).parent
-BASICS = ["errors", "numbers", "arrays", "rational", "algebra", "todd", "options"]
+BASICS = ["errors", "display", "numbers", "arrays", "rational", "algebra", "todd", "options"]
 MATHEMATICS = [
     *("geometry", "schedules", "processes", "sampling", "functions", "problem", "policy"),
     *("bellman", "algorithms", "models"),

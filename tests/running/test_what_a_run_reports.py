@@ -50,10 +50,6 @@ def test_the_record_of_the_worked_example(exact):
     assert (result.sizes.delta, result.sizes.zeta, result.dimensions) == (F(1, 20), None, None)
     assert (result.policy_value_original, result.guesses) == (F(3, 5), ())
     assert result == ov.run(exact)
-    assert repr(result) == (
-        f"Run(status={result.status!r}, explanation={result.explanation!r}, "
-        "policy_value=Fraction(3, 5), episodes=0)"
-    )
 
 
 def test_the_record_of_a_guess(exact):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from olive_verified.cli import problem_options as options
-from olive_verified.cli.output import JsonFlag, emit, in_both_units, note, pretty, say, table
+from olive_verified.cli.output import JsonFlag, emit, in_both_units, note, say, table
 from olive_verified.cli.size_options import Delta
+from olive_verified.display import pretty
 
 if TYPE_CHECKING:
     from olive_verified.arrays import Array

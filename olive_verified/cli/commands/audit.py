@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from olive_verified.cli import problem_options as options
-from olive_verified.cli.output import Exit, JsonFlag, emit, pretty, say, table
+from olive_verified.cli.output import Exit, JsonFlag, emit, say, table
+from olive_verified.display import pretty
 from olive_verified.errors import InputError
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from olive_verified.cli import size_options as options
-from olive_verified.cli.output import Exit, JsonFlag, emit, pretty, say, table
+from olive_verified.cli.output import Exit, JsonFlag, emit, say, table
+from olive_verified.display import pretty
 
 if TYPE_CHECKING:
     from olive_verified.schedules import Certificate

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from olive_verified.cli import problem_options as options
-from olive_verified.cli.output import JsonFlag, emit, pretty, say
+from olive_verified.cli.output import JsonFlag, emit, say
+from olive_verified.display import pretty
 
 
 @options.takes_problem

@@ -13,12 +13,12 @@ from olive_verified.cli.output import (
     emit,
     flag_of,
     in_both_units,
-    pretty,
     prints_to_stderr,
     say,
     table,
     with_flag_names,
 )
+from olive_verified.display import pretty
 from olive_verified.errors import InputError
 from olive_verified.numbers import at_most
 from olive_verified.options import ALGORITHMS, DEFAULTS, RUN_OPTIONS, Option
