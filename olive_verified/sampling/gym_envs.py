@@ -112,9 +112,8 @@ class VectorCopies(Copies):
         mode = AutoresetMode(getattr(inner, "autoreset_mode", declared))
         self._resets_by_hand = mode is AutoresetMode.DISABLED
         # Others, those in JAX among them, may keep an autoreset pending through `reset`.
-        forgets = type(inner) is SyncVectorEnv or (
-            type(inner) is AsyncVectorEnv and inner.shared_memory
-        )
+        shared = isinstance(inner, AsyncVectorEnv) and inner.shared_memory
+        forgets = shared or isinstance(inner, SyncVectorEnv)
         self._may_keep_autoresets = mode is AutoresetMode.NEXT_STEP and not forgets
         self._ended: Mask = np.ones(self.width, dtype=bool)  # Earlier use is not known.
         tables = [getattr(one.unwrapped, "P", None) for one in getattr(inner, "envs", ())]
