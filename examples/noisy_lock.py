@@ -1,13 +1,14 @@
 """A combination lock with continuous, noisy observations: OLIVE opens it, and guessing does not.
 
-The lock pays 1 if all 12 digits are right. Four sensors show Gaussian noise, and one of them is
+The lock pays 1 if all 12 digits are right. Four sensors show uniform noise, and one of them is
 shifted by +1 while the digits so far are right and by -1 afterwards. The learner knows neither the
-code nor that sensor, and never sees the same observation twice.
+code nor that sensor, and never sees the same observation twice. It is given no rank and no sample
+size, and its answer comes with a guarantee.
 
     python examples/noisy_lock.py
 """
 
-import warnings
+import math
 
 import numpy as np
 from gymnasium import spaces
@@ -16,7 +17,7 @@ from gymnasium.vector.utils import batch_space
 
 import olive_verified as ov
 
-LENGTH, DIGITS, SENSORS, NOISE = 12, 4, 4, 0.15
+LENGTH, DIGITS, SENSORS, NOISE = 12, 4, 4, 0.9
 
 
 class NoisyLocks(VectorEnv):
@@ -28,7 +29,7 @@ class NoisyLocks(VectorEnv):
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.num_envs = copies
         self.single_action_space = spaces.Discrete(DIGITS)
-        self.single_observation_space = spaces.Box(-np.inf, np.inf, (SENSORS,), np.float64)
+        self.single_observation_space = spaces.Box(-2, 2, (SENSORS,), np.float64)
         self.action_space = batch_space(self.single_action_space, copies)
         self.observation_space = batch_space(self.single_observation_space, copies)
 
@@ -47,7 +48,7 @@ class NoisyLocks(VectorEnv):
         return self._sensors(), 1.0 * (over & self._right), over, never, {}
 
     def _sensors(self):
-        readings = self.np_random.normal(0, NOISE, (self.num_envs, SENSORS))
+        readings = self.np_random.uniform(-NOISE, NOISE, (self.num_envs, SENSORS))
         readings[:, self._sensor] += np.where(self._right, 1, -1)
         return readings
 
@@ -71,21 +72,15 @@ def openings(locks, episodes, act, seed):
 def compare(seed=0):
     """OLIVE's run, its openings in 1,000 new episodes, and those of as many uniform episodes."""
     locks = NoisyLocks(secret=seed)
-    with warnings.catch_warnings():
-        # These sizes are far below Theorem 1's, as the run's explanation also says.
-        warnings.simplefilter("ignore", ov.OliveWarning)
-        run = ov.run(
-            ov.BlackBox(locks, horizon=LENGTH),
-            functions=[belief(s, d) for s in range(SENSORS) for d in range(DIGITS)],
-            function_class="chain",  # Each position may hold any belief: 16¹² functions.
-            rank=2,
-            n_est=500,
-            n_eval=500,
-            n=1000,
-            phi=0.15,
-            max_rounds=100,
-            seed=seed,
-        )
+    run = ov.run(
+        ov.BlackBox(locks, horizon=LENGTH),
+        functions=[belief(s, d) for s in range(SENSORS) for d in range(DIGITS)],
+        function_class="chain",  # Each position may hold any belief: 16¹² functions.
+        algorithm="sequential",
+        epsilon=0.1,
+        delta=0.05,
+        seed=seed,
+    )
     learned = openings(locks, 1000, run.policy.act, seed) if run.policy else 0
     rng = np.random.default_rng([seed, 1])
     guessed = openings(locks, run.episodes, lambda _, x: rng.integers(DIGITS, size=len(x)), seed)
@@ -95,6 +90,6 @@ def compare(seed=0):
 if __name__ == "__main__":
     run, learned, guessed = compare()
     print(f"OLIVE: {run.status} after {len(run.rounds)} rounds and {run.episodes:,} episodes.")
+    print(f"With probability 0.95, it loses at most {math.ceil(100 * run.loss_bound) / 100}.")
     print(f"Its policy opened the lock in {learned:,} of 1,000 new episodes.")
     print(f"Uniform exploration opened it in {guessed:,} of {run.episodes:,} episodes.")
-    print(run.explanation)

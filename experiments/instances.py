@@ -1,23 +1,20 @@
 """The problems of the experiments, as blocks of a grid."""
 
 import json
-from fractions import Fraction
 from pathlib import Path
 
 import olive_verified as ov
-
-EPSILON = Fraction(1, 10)
-JUST_WRONG = EPSILON * Fraction(101, 100)
+from property_tests.hard_instances import JUST_WRONG, fragile
 
 
 def hard_instances(folder: Path) -> dict[str, dict]:
     """Problems on which each function that is not optimal is a wrong answer, but only just."""
-    fragile = folder / "fragile.json"
-    fragile.write_text(json.dumps(_fragile()))
+    path = folder / "fragile.json"
+    path.write_text(json.dumps(fragile()))
     # On two levels, the one bandit that can still pay is met half of the time.
     bandit = {"states": 4, "actions": 4, "gap": 2 * JUST_WRONG, "best": [[[3], [0]]]}
     return {
-        "fragile": {"problem": fragile},
+        "fragile": {"problem": path},
         "tree": {"problem": "zoo:tree", "horizon": 2, "env_args": {"gap": JUST_WRONG, "best": 3}},
         "lower-bound": {
             "problem": "zoo:lower-bound",
@@ -25,48 +22,6 @@ def hard_instances(folder: Path) -> dict[str, dict]:
             "functions": 8,
             "env_args": bandit,
         },
-    }
-
-
-def _fragile() -> dict:
-    """f*'s first residual is 1 with probability 2/3 and otherwise -2: as noisy as can be.
-
-    A decoy overrates the worse policy, which forces a test at that level. If f* fails the test, a
-    valid function with the worse policy is returned.
-    """
-    best = Fraction(2, 3)
-    poor = best - JUST_WRONG
-
-    def state(stay: list, leave: list) -> dict:
-        return {"step": {"stay": stay, "leave": leave}}
-
-    def coin(chance: Fraction, **following: str) -> list:
-        return [{"p": str(chance), "r": 1, **following}, {"p": str(1 - chance), **following}]
-
-    def function(high: list, low: list, spent: int) -> dict:
-        last = {"owed": [0, 0], "spent": [spent, 0], "end": [0, 0]}
-        return {"q": [{"high": high, "low": low}, last]}
-
-    leave, half, nothing = coin(poor, next="end"), coin(Fraction(1, 2)), [{"p": 1}]
-    return {
-        "format": "olive.problem/1",
-        "actions": ["stay", "leave"],
-        "start": {"high": str(best), "low": str(1 - best)},
-        "levels": [
-            {
-                "high": state([{"p": 1, "next": "owed"}], leave),
-                "low": state([{"p": 1, "r": 1, "next": "spent"}], leave),
-            },
-            {
-                "owed": state(half, half),
-                "spent": state(nothing, nothing),
-                "end": state(nothing, nothing),
-            },
-        ],
-        "functions": [
-            function([1, 0], [0, 0], 1),
-            *(function([0, str(v)], [0, str(v)], 0) for v in (best + EPSILON / 10, poor)),
-        ],
     }
 
 

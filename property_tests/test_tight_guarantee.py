@@ -18,13 +18,13 @@ from olive_verified.schedules.paper import PAPER, formulas_of
 from olive_verified.strategies import decoy_problems
 
 from .frequencies import FALSE_ALARM
+from .hard_instances import BEST, EPSILON, fragile
 from .harness import in_floats, noted_run, oracle_of, refute
 
 CLAIM = "tight-guarantee"
 TOOLS = ["hypothesis", "exact"]
 SEEDS = st.integers(0, 2**32)
-EPSILON, DELTA = Fraction(1, 10), Fraction(1, 20)
-BEST = Fraction(2, 3)
+DELTA = Fraction(1, 20)
 
 
 @evidence(CLAIM, f"{CLAIM}/runs", kind="tested", tools=TOOLS)
@@ -42,43 +42,6 @@ def test_runs_return_a_good_policy_in_time(problem, epsilon, seed):
     nontrivial("five or more learning rounds", len(result.rounds) > 5)
 
 
-def noisy_problem(padding):
-    """f*'s first residual is 1 with probability 2/3, and otherwise -2.
-
-    The other policy is 1.01ε worse. A decoy overrates it by just enough to be chosen, and valid
-    functions that follow it are returned if f* is lost.
-    """
-    poor = BEST - EPSILON * Fraction(101, 100)
-
-    def coin(p, **rest):
-        return [{"p": str(p), "r": 1, **rest}, {"p": str(1 - p), **rest}]
-
-    def function(high, low, spent):
-        rows = [{"high": high, "low": low}, {"owed": [0, 0], "spent": [spent, 0], "end": [0, 0]}]
-        return {"q": [{x: list(map(str, row)) for x, row in level.items()} for level in rows]}
-
-    def follower(value):
-        return function([0, value], [0, value], 0)
-
-    leave = coin(poor, next="end")
-    first = {
-        "high": {"step": {"stay": [{"p": 1, "next": "owed"}], "leave": leave}},
-        "low": {"step": {"stay": [{"p": 1, "r": 1, "next": "spent"}], "leave": leave}},
-    }
-    payments = {"owed": coin(Fraction(1, 2)), "spent": [{"p": 1}], "end": [{"p": 1}]}
-    second = {x: {"step": {"stay": paid, "leave": paid}} for x, paid in payments.items()}
-    best, decoy = function([1, 0], [0, 0], 1), follower(BEST + EPSILON / 10)
-    return load(
-        {
-            "format": "olive.problem/1",
-            "actions": ["stay", "leave"],
-            "start": {"high": "2/3", "low": "1/3"},
-            "levels": [first, second],
-            "functions": [best, decoy] + [follower(poor)] * padding,
-        }
-    )
-
-
 def fails_too_often(problem, runs, **overrides):
     """Whether the failures are too many for a rate of δ; and the last run."""
     rng = np.random.default_rng(run_seed())
@@ -91,7 +54,7 @@ def fails_too_often(problem, runs, **overrides):
 @evidence(CLAIM, f"{CLAIM}/frequency", kind="tested", tools=["arb"])
 @pytest.mark.parametrize(("padding", "bound"), [(1, "class"), (60, "volume")])
 def test_failures_are_rare_at_the_largest_variance(padding, bound):
-    problem = noisy_problem(padding)
+    problem = load(fragile(padding))
     oracle = oracle_of(problem.converted(exact=True))
     assert (oracle.best_valid_value(), max(oracle.ranks())) == (BEST, 1)
     too_often, last = fails_too_often(problem, cases(150))
@@ -103,7 +66,7 @@ def test_failures_are_rare_at_the_largest_variance(padding, bound):
 @false_neighbour(CLAIM, f"{CLAIM}/frequency", tools=["arb"])
 @pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
 def test_a_fortieth_of_the_batch_fails_too_often():
-    problem = noisy_problem(1)
+    problem = load(fragile())
     _, usual = fails_too_often(problem, 1)
     too_often, last = fails_too_often(problem, 150, n=usual.schedule.n // 40)
     assert too_often

@@ -12,7 +12,7 @@ import numpy as np
 from olive_verified.algorithms.interface import Task
 from olive_verified.algorithms.record import Outcome, Record, Standing, Status
 from olive_verified.algorithms.streams import FLOATS, Estimates, OutOfEpisodesError, Streams
-from olive_verified.arrays import NEGLIGIBLE
+from olive_verified.arrays import NEGLIGIBLE, Array
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError
 from olive_verified.functions.moments import MomentSpace, moment_space
@@ -21,8 +21,10 @@ from olive_verified.sampling.batch import Source
 from olive_verified.schedules.sequential import cut_width, least_error
 
 PATIENCE = 9
-"""The cuts at a level for which each guess of the rank lasts. The proofs allow any."""
-SURE = 1
+"""The cuts at a level after which the guess of the rank has risen by 1. The proofs allow any.
+
+This is the most for which even the first cut is so narrow that it eliminates f.
+"""
 
 
 def sequential(survivors: MomentSpace, streams: Streams, task: Task, record: Record) -> Outcome:
@@ -39,30 +41,29 @@ def sequential(survivors: MomentSpace, streams: Streams, task: Task, record: Rec
         if (f := survivors.most_optimistic()) is None:  # 2
             break
         if best.loss_bound <= epsilon:
-            return record.outcome(Status.RETURNED, best.policy, loss_bound=best.loss_bound)
+            return record.so_far(Status.RETURNED)
         for value, errors in streams.evaluation(f):  # 3
             if (floor := max(float(value.mean - value.narrow), 0)) >= best.floor:
                 best = record.stand(replace(best, policy=f, floor=floor))
-            kappas = errors.mean - errors.wide
-            decided = kappas >= np.maximum(SURE * errors.wide, least)
-            if best.loss_bound <= epsilon or decided.any():
+            if best.loss_bound <= epsilon:
+                record.add(f, errors.mean, None, survivors.size)
+                return record.so_far(Status.RETURNED)
+            if (kappas := _sure_errors(errors, least)).any():
                 break
-            if _is_overdue(value, errors, epsilon, least):
-                return record.outcome(Status.INCONSISTENT)
-        if best.loss_bound <= epsilon or t == task.max_rounds:
+            if value.narrow <= epsilon / 8 and errors.wide.max() <= least / 2:
+                return record.outcome(Status.INCONSISTENT)  # Only if a radius has failed.
+        if t == task.max_rounds:
             record.add(f, errors.mean, None, survivors.size)
-            return record.so_far(
-                Status.RETURNED if best.loss_bound <= epsilon else Status.ROUND_LIMIT
-            )
-        h = int(np.where(decided, kappas, 0).argmax())
+            return record.so_far(Status.ROUND_LIMIT)
+        h = int(kappas.argmax())
         cuts[h] += 1
-        width = min(kappas[h], cut_width(kappas[h], cuts[h], PATIENCE, FLOATS))
-        for found in streams.exploration(survivors, f, h):  # 4
-            survivors.retain(h, np.abs(found.mean) <= found.narrow)
+        width = cut_width(kappas[h], cuts[h], PATIENCE, FLOATS)
+        for errors_at_h in streams.exploration(survivors, f, h):  # 4
+            size = np.abs(errors_at_h.mean)
+            survivors.retain(h, size <= errors_at_h.narrow)
             highest = survivors.highest(h)
             best = record.stand(replace(best, ceiling=float(highest.max())))
-            contenders = highest - best.floor > epsilon
-            if np.all((np.abs(found.mean) + found.wide < width)[contenders]):
+            if np.all(size + errors_at_h.wide <= width, where=highest - best.floor > epsilon):
                 break
         record.add(f, errors.mean, h, survivors.size)
     return record.outcome(Status.NO_FUNCTION_LEFT)
@@ -75,9 +76,10 @@ def _opening(survivors: MomentSpace) -> Standing:
     return Standing(f, 0, float(survivors.predictions.max()))
 
 
-def _is_overdue(value: Estimates, errors: Estimates, epsilon: float, least: float) -> bool:
-    """While the radii hold, an evaluation decides before they are as small as this."""
-    return bool(value.narrow <= epsilon / 8 and errors.wide.max() <= least / 2)
+def _sure_errors(errors: Estimates, least: float) -> Array:
+    """κ for each level whose error has a lower bound that is worth a cut, and elsewhere 0."""
+    lower = errors.mean - errors.wide
+    return np.where(lower >= np.maximum(errors.wide, least), lower, 0)
 
 
 _EXPLANATIONS = {

@@ -54,7 +54,7 @@ class Estimates:
     mean: Array
     variance: Array
     """The sample's, or an upper bound on it."""
-    reach: int
+    reach: float
     episodes: int
     share: Fraction
     """The stream's part of δ."""

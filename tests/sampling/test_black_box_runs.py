@@ -307,4 +307,5 @@ def test_the_command_needs_an_environment(cli, crossing):
 def test_olive_opens_the_noisy_lock_and_guessing_does_not(root):
     result, learned, guessed = runpy.run_path(root / "examples" / "noisy_lock.py")["compare"]()
     assert (result.status, learned, guessed) == ("returned", 1000, 0)
+    assert (result.guarantee_voided_by, result.loss_bound <= 0.1) == ((), True)
     assert len(result.rounds) > 8

@@ -13,7 +13,8 @@ from olive_verified.sweeps import read_sweep
 
 @pytest.mark.slow
 def test_the_experiments_run(root, folder):
-    shutil.copytree(root / "experiments", folder / "experiments")
+    for name in ("experiments", "property_tests"):
+        shutil.copytree(root / name, folder / name)
     done = subprocess.run(
         [sys.executable, "-m", "experiments", "--tiny", "--jobs", "1"],
         env=os.environ | {"PYTHONPATH": str(folder)},
