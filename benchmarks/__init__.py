@@ -21,6 +21,9 @@ NAMES = (
     "chains",
     "geometry",
     "schedules",
+    "sequential",
+    "race",
+    "real_steps",
     "conformance",
 )
 

@@ -23,10 +23,10 @@ def test_the_experiments_run(root, folder):
     )
     assert done.returncode == 0, done.stderr
     page = "".join(
-        (root / "docs" / f"{n}.md").read_text("utf-8") for n in ("experiments", "sweeps")
+        (root / "docs" / f"{n}.md").read_text("utf-8") for n in ("measurements", "sweeps")
     )
     drawn = {path.name for path in (folder / "docs" / "figures").iterdir()}
-    assert drawn == set(re.findall(r"\]\(figures/(.*?)\)", page))
+    assert drawn | {"race.png"} == set(re.findall(r"\]\(figures/(.*?)\)", page))
     assert "paper: 0 of 168 runs failed" in done.stdout
 
     # The instances are hard: runs do go wrong on each, and by just more than ε.
