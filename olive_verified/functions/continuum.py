@@ -13,8 +13,9 @@ from olive_verified.arrays import Array, slack
 from olive_verified.errors import InputError, UndecidedError
 from olive_verified.functions.constraints import Constraint, merged
 from olive_verified.functions.estimators import first_context_shares
+from olive_verified.functions.highs import stdout_to_stderr
 from olive_verified.functions.interface import Tabulated
-from olive_verified.functions.optimism_milp import GAP, Optimiser, Optimum
+from olive_verified.functions.optimiser import GAP, Optimiser, Optimum
 from olive_verified.functions.subspace import Subspace
 from olive_verified.numbers import Number
 from olive_verified.sampling.batch import Batch, Steps
@@ -87,7 +88,8 @@ class ConstrainedSurvivors:
         """Line 5. The solver decides among equal predictions."""
         functions, deadline = self._functions, time.monotonic() + self._seconds_left
         try:
-            f = self._search(deadline)
+            with stdout_to_stderr():
+                f = self._search(deadline)
         except TimeoutError:
             raise UndecidedError(
                 f"the {functions.name} class's solver reached its time limit of "

@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import highspy
 import numpy as np
 
 from olive_verified import rational
-from olive_verified.arrays import NEGLIGIBLE
+from olive_verified.arrays import NEGLIGIBLE, Array
 from olive_verified.errors import UndecidedError
 
-_OPTIMAL, _LIMIT, _INFEASIBLE = 0, 1, 2
+_Status = highspy.HighsModelStatus
 _TOLERANCE = 1e-10
 _ACTIVE = 1e-7
 """A row this close to one of its ends may be among those that define a vertex."""
@@ -47,29 +48,36 @@ class Program:
 
     def require(self, terms: Terms, low: Any = -math.inf, high: Any = math.inf) -> None:
         """Ask that the sum lies in [low, high]."""
-        self._seconds_left()
+        _seconds_to(self._deadline)
         self._rows.append(({self._column(name): c for name, c in terms.items() if c}, low, high))
 
     def maximise(self, objective: Terms) -> Solution | None:
         """The best point, or None if there is none."""
         weights = {self._column(name): float(weight) for name, weight in objective.items()}
         cost = np.zeros(len(self._columns))
-        cost[list(weights)] = [-weight for weight in weights.values()]
+        cost[list(weights)] = list(weights.values())
+        rows = [row for row, _, _ in self._rows]
+        entries = np.array([c for row in rows for c in row.values()], dtype=float)
+        columns = np.array([i for row in rows for i in row], dtype=np.int32)
+        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)[:-1]
+        low, high = np.array([ends for _, *ends in self._rows], dtype=float).reshape(-1, 2).T
+
+        solver = _solver(len(cost))
+        solver.addRows(len(rows), low, high, len(entries), starts, columns, entries)
+        for name in self.binary:
+            solver.changeColIntegrality(self._columns[name], highspy.HighsVarType.kInteger)
+        if not self.binary:
+            solver.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
         # Presolve's own rounding can find a thin program infeasible, so that is asked twice.
-        for presolve in (True, False):
-            options = {"presolve": presolve, "time_limit": self._seconds_left()}
-            with _stdout_to_stderr():
-                result = self._solve(cost, options)
-            if result.status in (_OPTIMAL, _LIMIT):
-                break
-        if result.status == _LIMIT:
-            raise TimeoutError
-        if result.status == _INFEASIBLE:
-            return None
-        if result.status != _OPTIMAL:
-            raise UndecidedError(f"HiGHS gave up: {result.message}")
-        point = dict(zip(self._columns, (result.x.clip(0, 1) + 0.0).tolist(), strict=True))
-        return Solution(point, -(result.mip_dual_bound if self.binary else result.fun))
+        for presolve in ("on", "off") if self.binary else ("off",):
+            solver.setOptionValue("presolve", presolve)
+            solver.setOptionValue("time_limit", _seconds_to(self._deadline))
+            if (optimum := _maximum(solver, cost)) is not None:
+                values = np.clip(solver.getSolution().col_value, 0, 1) + 0.0
+                point = dict(zip(self._columns, values.tolist(), strict=True))
+                return Solution(point, solver.getInfo().mip_dual_bound if self.binary else optimum)
+            solver.clearSolver()
+        return None
 
     def vertex(self, point: Mapping[Hashable, float]) -> dict[Hashable, Fraction]:
         """The rational vertex that `point` approximates: its tightest rows, solved as equations."""
@@ -93,42 +101,71 @@ class Program:
     def _column(self, name: Hashable) -> int:
         return self._columns.setdefault(name, len(self._columns))
 
-    def _seconds_left(self) -> float:
-        if (seconds := self._deadline - time.monotonic()) <= 0:
-            raise TimeoutError
-        return seconds
 
-    def _solve(self, cost: Any, options: Any) -> Any:
-        from scipy import optimize, sparse
+class Polytope:
+    """The points with `rows @ x ≥ 0` and `x[ones] = 1`, for many small programs in turn.
 
-        rows = [row for row, _, _ in self._rows]
-        entries = np.array([c for row in rows for c in row.values()], dtype=float)
-        columns = np.array([i for row in rows for i in row], dtype=np.int32)
-        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-        matrix = sparse.csr_array((entries, columns, starts), shape=(len(rows), len(cost)))
-        low, high = np.array([ends for _, *ends in self._rows], dtype=float).reshape(-1, 2).T
-        if self.binary:
-            return optimize.milp(
-                cost,
-                integrality=np.array([name in self.binary for name in self._columns], dtype=int),
-                bounds=optimize.Bounds(0, 1),
-                constraints=optimize.LinearConstraint(matrix, low, high),
-                options=options | {"mip_rel_gap": 0},
-            )
-        both_sides: Any = sparse.vstack([matrix, -matrix], format="csr")
-        ends = np.concatenate([high, -low])
-        return optimize.linprog(
-            cost,
-            A_ub=both_sides[np.isfinite(ends)],
-            b_ub=ends[np.isfinite(ends)],
-            bounds=(0, 1),
-            method="highs-ds",
-            options=options | {"primal_feasibility_tolerance": _TOLERANCE},
-        )
+    Each starts from the last one's answer.
+    """
+
+    def __init__(self, rows: Array, ones: list[int], deadline: float) -> None:
+        self._solver, self._deadline = _solver(rows.shape[1]), deadline
+        for column in ones:
+            self._solver.changeColBounds(column, 1, 1)
+        self._add(rows)
+
+    @contextmanager
+    def cut(self, rows: Array) -> Iterator[None]:
+        """With these rows too, for a while."""
+        first = self._solver.getNumRow()
+        self._add(rows)
+        yield
+        self._solver.deleteRows(len(rows), np.arange(first, first + len(rows), dtype=np.int32))
+
+    def maximum(self, cost: Array) -> float | None:
+        """The largest `cost @ x`, or None if there is no point."""
+        _seconds_to(self._deadline)
+        return _maximum(self._solver, cost)
+
+    def _add(self, rows: Array) -> None:
+        row, column = np.nonzero(rows)
+        starts, ends = np.searchsorted(row, np.arange(len(rows))), np.zeros(len(rows))
+        places = starts.astype(np.int32), column.astype(np.int32)
+        self._solver.addRows(len(rows), ends, ends + np.inf, len(row), *places, rows[row, column])
+
+
+def _solver(variables: int) -> Any:
+    solver: Any = highspy.Highs()
+    for option, value in {"output_flag": False, "presolve": "off", "mip_rel_gap": 0.0}.items():
+        solver.setOptionValue(option, value)
+    solver.addVars(variables, np.zeros(variables), np.ones(variables))
+    solver.changeObjectiveSense(highspy.ObjSense.kMaximize)
+    return solver
+
+
+def _maximum(solver: Any, cost: Array) -> float | None:
+    solver.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), cost)
+    for _ in range(2):  # A start from the last answer can fail where a fresh one does not.
+        solver.run()
+        match status := solver.getModelStatus():
+            case _Status.kOptimal:
+                return float(solver.getObjectiveValue())
+            case _Status.kInfeasible | _Status.kUnboundedOrInfeasible:
+                return None
+            case _Status.kTimeLimit:
+                raise TimeoutError
+        solver.clearSolver()
+    raise UndecidedError(f"HiGHS gave up: {solver.modelStatusToString(status)}")
+
+
+def _seconds_to(deadline: float) -> float:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return seconds
 
 
 @contextmanager
-def _stdout_to_stderr() -> Iterator[None]:
+def stdout_to_stderr() -> Iterator[None]:
     """HiGHS prints some remarks whatever its options say, and below Python's `sys.stdout`.
 
     Descriptors belong to the whole process, so only its main thread moves them.

@@ -13,7 +13,7 @@ from olive_verified.arrays import Array, picked, zeros
 from olive_verified.errors import InputError
 from olive_verified.functions.continuum import Continuum
 from olive_verified.functions.interface import Tabulated
-from olive_verified.functions.optimism_milp import Optimum
+from olive_verified.functions.optimiser import Optimum
 from olive_verified.functions.subspace import Subspace
 from olive_verified.numbers import approximately
 from olive_verified.schedules import Dimensions

@@ -6,7 +6,8 @@ all. So they lie in [0, 1], however the features are scaled, and even if they ar
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,11 @@ class Group(NamedTuple):
     actions: list[int]
     """Those that a policy may take. Among equal features, the lowest-numbered wins."""
 
+    @property
+    def always_ties(self) -> bool:
+        """Whether the value is the same whichever action is taken."""
+        return bool((self.q == self.q[0]).all())
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Subspace:
@@ -34,7 +40,7 @@ class Subspace:
     group: Indices
     scale: Array
     to_weights: Array | None = None
-    """w is `to_weights @ coordinates`. Without it, there are no weights to break ties."""
+    """w is `to_weights @ coordinates`. The tabular class has no use for weights."""
 
     @classmethod
     def one_hot(cls, contexts: int, actions: int, *, exact: bool) -> "Subspace":
@@ -54,7 +60,7 @@ class Subspace:
         else:
             q = rows @ to_weights
             q[np.abs(q) < TIE] = 0
-        q = q.reshape(*features.shape[:2], -1)
+        q = q.reshape(*features.shape[:2], to_weights.shape[1])
         sizes = np.abs(q).max(axis=(1, 2), initial=0)
         groups: list[Group] = []
         numbers: dict[object, tuple[int, int]] = {}
@@ -71,6 +77,29 @@ class Subspace:
         return cls(
             dimension=q.shape[-1], groups=groups, group=group, scale=scale, to_weights=to_weights
         )
+
+    @property
+    def has_free_ties(self) -> bool:
+        """Whether a policy may take any of the best actions."""
+        return self.to_weights is None
+
+    @cached_property
+    def q(self) -> Array:
+        """The groups' `q` in floats, indexed [group, action, coordinate]."""
+        q = np.zeros((len(self.groups), len(self.groups[0].q), self.dimension))
+        for rows, group in zip(q, self.groups, strict=True):
+            rows[:, group.columns] = group.q
+        return q
+
+    @cached_property
+    def ranges(self) -> list[dict[int, Any]]:
+        """The values, by coordinate, that must be kept in [0, 1] as the coordinates are."""
+        return [
+            dict(zip(columns, row, strict=True))
+            for columns, q, actions in self.groups
+            for row in q[actions]
+            if (row < 0).any() or row.sum() > 1
+        ]
 
     def greedy(self, coordinates: Array, tie_breaker: Array) -> Indices:
         """By context, the best action for `coordinates`, then for `tie_breaker`, then the first."""

@@ -7,7 +7,7 @@ import numpy as np
 from olive_verified.arrays import Array
 from olive_verified.functions.continuum import Continuum
 from olive_verified.functions.interface import Tabulated
-from olive_verified.functions.optimism_milp import Optimum
+from olive_verified.functions.optimiser import Optimum
 from olive_verified.functions.subspace import Subspace
 from olive_verified.schedules import Dimensions
 

@@ -43,7 +43,7 @@ def _libraries() -> dict[str, str]:
     rng = np.random.default_rng(0)
     draws = (rng.binomial([5, 10**12], 0.3), rng.integers(99, size=2), rng.beta(1e9, 1e9) * 10**12)
     found = {"release": __version__, "NumPy with the draws": str([*map(int, np.hstack(draws))])}
-    for name in ("gymnasium", "scipy"):
+    for name in ("gymnasium", "highspy", "scipy"):
         with suppress(importlib.metadata.PackageNotFoundError):
             found[name] = importlib.metadata.version(name)
     return found
@@ -88,9 +88,11 @@ def perform(task: WorkItem, content: bytes | None = None) -> WorkResult:
 
 def _check_libraries(task: WorkItem) -> None:
     """A worker that could answer otherwise writes no row, so that a later sweep tries again."""
+    no_solver = dict(task.cell.options).get("class") in (None, "table", "chain")
     unused = {
         "gymnasium": not task.cell.variant.origin.name.startswith("gym:"),
-        "scipy": dict(task.cell.options).get("class") in (None, "table", "chain"),
+        "highspy": no_solver,
+        "scipy": no_solver,
     }
     for name, wanted in task.libraries.items():
         if not unused.get(name) and (own := _libraries().get(name, "missing")) != wanted:

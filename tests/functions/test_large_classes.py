@@ -5,9 +5,9 @@ import os
 from decimal import ROUND_CEILING, Decimal, localcontext
 from fractions import Fraction
 
+import highspy
 import numpy as np
 import pytest
-import scipy.optimize
 
 import olive_verified as ov
 from olive_verified.functions import chain, tabular
@@ -145,13 +145,13 @@ def test_a_wrong_answer_of_the_solver_is_caught(crossing, monkeypatch):
 
 @pytest.mark.skipif(os.name == "nt", reason="it calls the C library by its POSIX name")
 def test_the_solvers_remarks_stay_out_of_json(cli, crossing, monkeypatch):
-    quiet = scipy.optimize.milp
+    quiet = highspy.Highs.run
 
     def talkative(*arguments, **options):
         ctypes.CDLL(None).puts(b"a remark")
         return quiet(*arguments, **options)
 
-    monkeypatch.setattr(scipy.optimize, "milp", talkative)
+    monkeypatch.setattr(highspy.Highs, "run", talkative)
     done = cli("run", crossing, "--class", "tabular", "--json")
     assert done.record["status"] == "returned"
     assert "a remark" in done.err

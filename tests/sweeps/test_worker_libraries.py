@@ -17,6 +17,7 @@ LAKE = "gym:FrozenLake-v1 --horizon 6 --functions 2"
         ("crossing.json", "NumPy with the draws", True),
         ("crossing.json", "release", True),
         ("crossing.json --class tabular", "scipy", True),
+        ("crossing.json --class tabular", "highspy", True),
         ("crossing.json", "scipy", False),
     ],
 )
