@@ -8,9 +8,8 @@ import pytest
 
 from olive_verified.conformance import check_command
 from olive_verified.conformance.cases import CASES
-from olive_verified.conformance.known_implementations import MISTAKES, defined_in
+from olive_verified.conformance.known_implementations import MISTAKES, defined_in, permitted
 
-from . import permitted
 from .reference_adapter import REFERENCE
 
 CORRECT = defined_in(permitted)

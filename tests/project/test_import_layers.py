@@ -16,7 +16,7 @@ MATHEMATICS = [
     *("geometry", "schedules", "processes", "sampling", "functions", "problem", "policy"),
     *("bellman", "algorithms", "models"),
 ]
-TOOLS = ["strategies", "conformance", "sweeps", "ledger", "cli", "__main__"]
+TOOLS = ["strategies", "ledger", "conformance", "sweeps", "cli", "__main__"]
 LAYERS = [*BASICS, *MATHEMATICS, "files", "formats", "running", "__init__", *TOOLS]
 """Each may import those before it. `__init__` stands for the names of `olive_verified` itself."""
 

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 
 _EXITS = {"passed": Exit.HOLDS, "failed": Exit.FAILED, "unfinished": Exit.UNDECIDED}
 _ESTIMATES = {4: "predicted values", 5: "self-errors", 6: "weighted errors"}
+_COQ = {
+    "passed": "In exact arithmetic, the algorithm permits every step on these batches.",
+    "failed": "A step is not permitted, even within the tolerance.",
+    "too-close": "Only the tolerance of 1e-9 could permit every step.",
+}
 
 
 def command(
@@ -33,6 +38,9 @@ def command(
     delta: Annotated[
         str, typer.Option(metavar="D", help="The chance that honest data breaks a bound.")
     ] = "0.001",
+    coq: Annotated[
+        bool, typer.Option("--coq", help="Also ask the referee that is proved in Coq.")
+    ] = False,
     json: JsonFlag = False,
 ) -> None:
     """Say whether the paper permits every step of a recorded run."""
@@ -44,7 +52,7 @@ def command(
         true = options.ProblemOptions(*given).load()
     elif any((horizon, context, discount, env_arg, functions, seed)):
         raise InputError("--problem", "other options describe it, but it is missing", "Name it.")
-    result = audit(transcript, problem=true, delta=delta)
+    result = audit(transcript, problem=true, delta=delta, coq=coq)
     if json:
         emit(result.to_dict())
     else:
@@ -80,6 +88,8 @@ def _describe(result: "Audit", path: str) -> None:
             f"It stops at its own threshold of {pretty(result.stop_threshold)}, so it was judged "
             "with 8/5 of that as epsilon."
         )
+    if result.coq:
+        say(f"The referee proved in Coq: {result.coq}. {_COQ[result.coq]}")
     if result.truth:
         _describe_truth(result.truth, complete=result.violation is None)
     say(f"\nVerdict: {result.verdict}")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from olive_verified.conformance.audit import transcript
 from olive_verified.conformance.audit.draws import DrawTests
+from olive_verified.conformance.audit.proved.samples import CoqVerdict, SampledRun
 from olive_verified.conformance.audit.truth import Truth, compare
 from olive_verified.conformance.messages import finite, quoted
 from olive_verified.conformance.referee import Referee
@@ -48,11 +49,13 @@ class Audit:
     """Whether the batches were chosen rather than drawn, so that none is tested."""
     truth: Truth | None
     """The comparison with the true problem, if that was given."""
+    coq: CoqVerdict | None = None
+    """What the referee that is proved in Coq says, if it was asked."""
 
     @property
     def verdict(self) -> Literal["passed", "failed", "unfinished"]:
         """A run that stopped without an answer does not pass."""
-        if self.violation or (self.truth and not self.truth.holds):
+        if self.violation or self.coq == "failed" or (self.truth and not self.truth.holds):
             return "failed"
         return "passed" if self.finished else "unfinished"
 
@@ -76,6 +79,7 @@ class Audit:
                 "message": broken.message,
             },
             "truth": self.truth and self.truth.to_dict(),
+            **({"coq": self.coq} if self.coq else {}),
         }
 
 
@@ -84,11 +88,13 @@ def audit(
     *,
     problem: Problem | None = None,
     delta: NumberLike = 0.001,
+    coq: bool = False,
 ) -> Audit:
     """Judge a transcript: a file, or its messages, which then count as lines from 1.
 
     With the true `problem`, the estimates are also held against Lemmas 4-6, which all hold
-    together with probability at least 1 - `delta` if the data came from it.
+    together with probability at least 1 - `delta` if the data came from it. With `coq`, the
+    referee that is proved in Coq judges the transcript too.
     """
     confidence = in_open_unit_interval(delta, "delta")
     if problem is not None and not isinstance(problem, Problem):
@@ -96,9 +102,9 @@ def audit(
     if isinstance(source, str | os.PathLike):
         text = read_text(source, max_bytes=MAX_BYTES)
         with _at(os.fspath(source)):
-            result, opening, referee = _replayed(json_values(text), problem)
+            result, opening, referee = _judged(json_values(text), problem, coq=coq)
     else:
-        result, opening, referee = _replayed(enumerate(source, 1), problem)
+        result, opening, referee = _judged(enumerate(source, 1), problem, coq=coq)
     if problem is None:
         return result
     return replace(result, truth=compare(problem, opening, referee, confidence))
@@ -110,6 +116,22 @@ def _at(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise error.within(place) from None
+
+
+def _judged(
+    lines: Iterator[tuple[int, object]], problem: Problem | None, *, coq: bool
+) -> tuple[Audit, Mapping[str, Any], Referee]:
+    if not coq:
+        return _replayed(lines, problem)
+    from olive_verified.conformance.audit.proved.judging import judge  # It loads the ledger.
+
+    messages = list(lines)
+    result, opening, referee = _replayed(iter(messages), problem)
+    run = SampledRun(opening)
+    for line, message in messages[1:]:  # All of them, wherever the Python referee stopped.
+        with _at(f"line {line}"):
+            run.take(_step(message))
+    return replace(result, coq=judge([run])[0]), opening, referee
 
 
 def _replayed(

@@ -1,6 +1,7 @@
 """Known implementations. They test the cases, and name users' mistakes.
 
-`plain` is correct, and each class of a `wrong_*` module changes one of its steps.
+`plain` is correct, and so are its variants in `permitted`. Each class of a `wrong_*` module changes
+one of its steps for the worse.
 """
 
 from types import ModuleType
