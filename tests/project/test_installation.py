@@ -76,6 +76,10 @@ def test_verify_and_run_work_in_another_project(requirement, checkout, tmp_path)
     call(command, "examples", tmp_path / "examples", cwd=project)
     crossing = tmp_path / "examples" / "crossing.json"
     assert json.loads(call(command, "run", crossing, "--json", cwd=project))["function"] == 3
+    if shutil.which("coqc"):
+        call(command, "run", crossing, "--transcript", tmp_path / "run.jsonl", cwd=project)
+        audited = call(command, "audit", tmp_path / "run.jsonl", "--coq", "--json", cwd=project)
+        assert json.loads(audited)["coq"] == "passed"
     ledger = json.loads(call(command, "verify", "fact-4", "--json", cwd=project))
     assert {claim["id"]: claim["verdict"] for claim in ledger["claims"]}["fact-4"] == "proved"
     call(command, "init", tmp_path / "mine", cwd=project)

@@ -66,7 +66,8 @@ Qed.
 Definition candidate_after first (past : list (sample * sample)) (f : table) : candidate :=
   fold_right (fun r => examine t margin (snd r)) (enter first f) past.
 
-Definition class_after first past : list candidate := map (candidate_after first past) (task_class t).
+Definition class_after first past : list candidate :=
+  map (candidate_after first past) (task_class t).
 
 Lemma replay_class first past : snd (replay t margin first past) = class_after first past.
 Proof.
