@@ -12,8 +12,8 @@ from benchmarks.figures import Figure, against
 from benchmarks.page import PAGE
 from benchmarks.sequential import LAKE, median_episodes
 from olive_verified.algorithms.streams import GROWTH, Estimates
-from olive_verified.sweeps.axes import logarithmic
-from olive_verified.sweeps.drawing import figure_in
+from olive_verified.figures.axes import logarithmic
+from olive_verified.figures.canvas import figure_in
 
 EPSILON, DELTA = 0.05, Fraction(1, 20)
 

@@ -2,8 +2,8 @@
 
 import itertools
 
-from olive_verified.sweeps.axes import logarithmic
-from olive_verified.sweeps.drawing import figure_in
+from olive_verified.figures.axes import logarithmic
+from olive_verified.figures.canvas import figure_in
 
 from .instances import hard_instances
 from .lab import SCHEDULES, Lab, failures, having, interval, print_table

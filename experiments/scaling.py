@@ -3,8 +3,8 @@
 import math
 from statistics import linear_regression, median_low
 
-from olive_verified.sweeps.axes import logarithmic, tick
-from olive_verified.sweeps.drawing import figure_in
+from olive_verified.figures.axes import logarithmic, tick
+from olive_verified.figures.canvas import figure_in
 
 from .instances import padded_lock, random_pomdp
 from .lab import SCHEDULES, Lab, failures, having, print_table

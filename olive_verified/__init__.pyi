@@ -31,5 +31,6 @@ from .schedules import Sizes as Sizes
 from .schedules import certify as certify
 from .schedules import paper_schedule as paper_schedule
 from .schedules import tight_schedule as tight_schedule
+from .sweeps.drawing import plot as plot
 
 __version__: str

@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from olive_verified.errors import InputError
 
@@ -22,9 +23,14 @@ def read_bytes(path: str | os.PathLike[str], *, max_bytes: int) -> bytes:
     place = os.fspath(path)
     try:
         with Path(path).open("rb") as file:
-            data = file.read(max_bytes + 1)
+            return limited_bytes(file, place, max_bytes)
     except OSError as error:
         raise unreadable(place, error) from None
+
+
+def limited_bytes(file: BinaryIO, place: str, max_bytes: int) -> bytes:
+    """The same of a file that is open, as stdin is."""
+    data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise InputError(place, f"is larger than the limit of {max_bytes / 2**20:g} MiB")
     return data

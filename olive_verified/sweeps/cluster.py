@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from olive_verified.errors import InputError, UndecidedError, short_repr, warn
-from olive_verified.sweeps.extras import required
+from olive_verified.extras import required
 from olive_verified.sweeps.sources import Origin
 from olive_verified.sweeps.work import WorkItem, WorkResult, described, perform
 

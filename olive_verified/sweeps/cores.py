@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from warnings import catch_warnings, filterwarnings
 
-from olive_verified.sweeps.extras import required
+from olive_verified.extras import required
 from olive_verified.sweeps.work import WorkItem, WorkResult, perform
 
 MAX_JOBS = 1024

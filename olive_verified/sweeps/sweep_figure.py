@@ -9,8 +9,8 @@ from typing import Any
 from scipy import special
 
 from olive_verified.errors import InputError, short_repr, suggestion, warn
+from olive_verified.figures.axes import Scale, label
 from olive_verified.numbers import NumberLike, in_open_unit_interval, parse_integer, rational
-from olive_verified.sweeps.axes import Scale, label
 from olive_verified.sweeps.rows import RESULTS, SETTINGS, Row
 from olive_verified.sweeps.work import REFUSED
 

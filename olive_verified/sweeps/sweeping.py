@@ -7,11 +7,11 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from olive_verified.errors import InputError, warn
+from olive_verified.extras import required
 from olive_verified.numbers import parse_integer
 from olive_verified.options import parse_name
 from olive_verified.sweeps.cluster import connected, on_cluster
 from olive_verified.sweeps.cores import MAX_JOBS, on_cores
-from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.grid import GridCell, GridLike, cells_of
 from olive_verified.sweeps.rows import run_id
 from olive_verified.sweeps.sources import Origin, loaded

@@ -17,6 +17,7 @@ from olive_verified.algorithms.record import Status
 from olive_verified.bellman import analyze
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
+from olive_verified.extras import required
 from olive_verified.functions.features import spans
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
@@ -24,7 +25,6 @@ from olive_verified.problem import Problem
 from olive_verified.running.result import Run
 from olive_verified.running.runner import run
 from olive_verified.running.worlds import ModelWorld
-from olive_verified.sweeps.extras import required
 from olive_verified.sweeps.grid import GridCell
 from olive_verified.sweeps.rows import Row, run_id
 from olive_verified.sweeps.sources import Variant, loaded

@@ -11,13 +11,24 @@ import pytest
 import olive_verified
 
 PACKAGE = Path(olive_verified.__file__).parent
-BASICS = ["errors", "display", "numbers", "arrays", "rational", "algebra", "todd", "options"]
+BASICS = [
+    "errors",
+    "extras",
+    "display",
+    "numbers",
+    "arrays",
+    "rational",
+    "algebra",
+    "todd",
+    "options",
+]
 MATHEMATICS = [
     *("geometry", "schedules", "processes", "sampling", "functions", "problem", "policy"),
     *("bellman", "algorithms", "models"),
 ]
-TOOLS = ["strategies", "ledger", "conformance", "sweeps", "cli", "__main__"]
-LAYERS = [*BASICS, *MATHEMATICS, "files", "formats", "running", "__init__", *TOOLS]
+TOOLS = ["strategies", "ledger", "conformance", "cli", "__main__"]
+WORK = ["files", "formats", "running", "figures", "sweeps"]
+LAYERS = [*BASICS, *MATHEMATICS, *WORK, "__init__", *TOOLS]
 """Each may import those before it. `__init__` stands for the names of `olive_verified` itself."""
 
 

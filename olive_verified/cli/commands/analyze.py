@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from olive_verified.cli import problem_options as options
+from olive_verified.cli.figure_options import Level, PlotFile, plotter
 from olive_verified.cli.output import JsonFlag, emit, in_both_units, note, say, table
 from olive_verified.cli.size_options import Delta
 from olive_verified.display import pretty
@@ -42,11 +43,14 @@ def command(
         typer.Option(help="Print nu and xi, in the dimension of the rank or of its bound."),
     ] = None,
     matrices: Annotated[bool, typer.Option("--matrices", help="Print every error.")] = False,
+    plot: PlotFile = None,
+    level: Level = None,
     json: JsonFlag = False,
 ) -> None:
     """Find values, valid functions and Bellman ranks."""
     from olive_verified.bellman import analyze
 
+    draw = plotter(plot, level=level)
     problem = given.load()
     if problem.functions is None:
         note("The problem has no functions, so the class is Q* alone. See --functions.")
@@ -62,6 +66,7 @@ def command(
         factorization=factorization,
         matrices=matrices,
     )
+    draw(analysis)
     if json:
         emit(analysis.to_dict(), exact=given.exact)
         return

@@ -1,6 +1,6 @@
 """`olive-verified plot`: draw runs or a sweep."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,6 +15,13 @@ def command(
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")
     ],
+    kind: Annotated[
+        Literal["rounds", "episodes"] | None,
+        typer.Option(help="Runs by round, or compared in episodes.  [default: rounds]"),
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="V", help="The value to reach, for --kind episodes.")
+    ] = None,
     x: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="A column or an env-arg.  [default: what varies most]"),
@@ -29,9 +36,9 @@ def command(
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Above the figure.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Draw a run or a sweep.
+    """Draw runs or a sweep.
 
-    A run shows survivors and self-errors by round, and a sweep its results against a setting.
+    For other figures, see `analyze --plot` and `run --plot`.
     """
     from olive_verified.sweeps import plot
 
@@ -43,9 +50,7 @@ def command(
             raise InputError("--where", cause, "Try schedule=tight.")
         conditions[name.strip()] = value
     columns = [name.strip() for text in y or [] for name in text.split(",")]
-    plot(
-        "/dev/stdin" if file == "-" else file, output, x=x, y=columns, where=conditions, title=title
-    )
+    plot(file, output, kind=kind, target=target, x=x, y=columns, where=conditions, title=title)
     if json:
         emit({"output": output})
     else:

@@ -7,6 +7,7 @@ import typer
 
 from olive_verified.cli import problem_options as options
 from olive_verified.cli.black_box import BlackBoxFlag, RewardRange, Truncation, open_problem
+from olive_verified.cli.figure_options import Level, PlotFile, plotter
 from olive_verified.cli.output import (
     Exit,
     JsonFlag,
@@ -49,6 +50,12 @@ def command(
     policy: Annotated[
         str | None, typer.Option(metavar="FILE", help="Store the returned policy, as JSON.")
     ] = None,
+    plot: PlotFile = None,
+    kind: Annotated[
+        Literal["rounds", "episodes", "eliminations", "ellipses"] | None,
+        typer.Option(help="What --plot draws.  [default: rounds]"),
+    ] = None,
+    level: Level = None,
     json: JsonFlag = False,
     **flags: Any,
 ) -> None:
@@ -61,10 +68,10 @@ def command(
 
     if given.exact and flags["sampler"] not in (None, "expectations"):
         raise InputError("--sampler", "--exact uses expectations, not samples", "Leave one out.")
-    for flag, file in (("--transcript", transcript), ("--policy", policy)):
+    for flag, file in (("--transcript", transcript), ("--policy", policy), ("--plot", plot)):
         if file is not None and runs > 1:
             raise InputError(flag, "it holds one run", "Leave out --runs.")
-    all_returned = True
+    all_returned, draw = True, plotter(plot, kind=kind, level=level)
     opened = open_problem(
         given, black_box=black_box, reward_range=reward_range, truncation=truncation
     )
@@ -95,6 +102,7 @@ def command(
                 write_atomically(policy, policy_text(result.policy))
             if result.status is Status.INTERRUPTED:
                 raise typer.Exit(Exit.INTERRUPTED)
+            draw(result)
     if not all_returned:
         raise typer.Exit(Exit.FAILED)
 

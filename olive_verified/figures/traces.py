@@ -1,14 +1,15 @@
-"""The figure of runs: survivors and self-errors, round by round."""
+"""What the figures need of a run, from a `Run` or from the lines of `run --json`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
 from olive_verified.errors import InputError, short_repr
 from olive_verified.formats.json_lines import json_values
+from olive_verified.functions.interface import Elimination
 from olive_verified.numbers import parse_integer, rational
-from olive_verified.sweeps.axes import Scale, label
+from olive_verified.running.result import MAX_FOLLOWED, Run
 
 FORMAT = "olive.run/1"
 MAX_RUNS = 1000
@@ -19,13 +20,18 @@ class Trace:
     """What is drawn of one run."""
 
     name: str
+    method: str
+    """The algorithm, with its schedule unless that is the default."""
     survivors: list[int | None]
     """Before the first round, and after each. An infinite class has no count."""
     errors: list[list[float]]
     levels: list[int | None]
     stop_threshold: float | None
     values: list[float | None]
-    """Of each round's policy. They are drawn if the algorithm reports no errors."""
+    """Of each round's policy."""
+    episodes: list[int]
+    """Of each round. Earlier releases did not record these two."""
+    run: Run | None = None
 
     @classmethod
     def of(cls, record: Mapping[str, Any]) -> "Trace":
@@ -37,13 +43,16 @@ class Trace:
         errors = [[_real(error) for error in step["self_errors"]] for step in rounds]
         if len({len(row) for row in errors}) > 1:
             raise ValueError("the rounds differ in their levels")
+        other = schedule is not None and schedule["name"] == "tight"
         return cls(
             name=f"{record['algorithm']}, seed {record['seed']}: {record['status']}",
+            method=f"{record['algorithm']}{', tight schedule' * other}",
             survivors=[_count(count) for count in counts],
             errors=errors,
             levels=[_count(step["level"], len(step["self_errors"])) for step in rounds],
             stop_threshold=None if schedule is None else _real(schedule["stop_threshold"]),
             values=[(value := step.get("policy_value")) and _real(value) for step in rounds],
+            episodes=[_count(step.get("episodes")) or 0 for step in rounds],
         )
 
 
@@ -53,6 +62,19 @@ def _real(value: object) -> float:
 
 def _count(value: object, most: int | None = None) -> int | None:
     return None if value is None else parse_integer(value, "a count", least=0, most=most)
+
+
+def traces_of(runs: object) -> list[Trace]:
+    """Of a `Run`, or of a list of them."""
+    listed = list(runs) if isinstance(runs, list | tuple) else [runs]
+    if not 0 < len(listed) <= MAX_RUNS:
+        cause = f"it holds {len(listed):,} runs"
+        raise InputError("source", cause, f"Give 1 to {MAX_RUNS:,}.")
+    for run in listed:
+        if not isinstance(run, Run):
+            cause = f"{short_repr(run)} cannot be drawn"
+            raise InputError("source", cause, "Give an Analysis, runs, or a file's name.")
+    return [replace(Trace.of(run.to_dict()), run=run) for run in listed]
 
 
 def traces_in(text: str, place: str) -> list[Trace]:
@@ -80,60 +102,14 @@ def _trace(record: Any, place: str) -> Trace:
         ) from None
 
 
-def draw_runs(figure: Any, traces: Sequence[Trace]) -> None:
-    """Survivors and summed self-errors; for a single run, also the self-error of each level."""
-    counted = [trace for trace in traces if None not in trace.survivors]
-    detailed = len(traces) == 1 and any(traces[0].errors)
-    count = 1 + bool(counted) + detailed
-    figure.set_size_inches(7, 0.6 + 2 * count)
-    panels = list(figure.subplots(count, sharex=True, squeeze=False)[:, 0])
-    Scale(panels[-1].xaxis, "round", [1])
-    panels[0].set_title(label(traces[0].name) if len(traces) == 1 else f"{len(traces):,} runs")
-    style = {"color": "C0", "marker": "o", "alpha": max(0.15, len(traces) ** -0.5)}
-    if counted:
-        _draw_survivors(panels.pop(0), counted, style)
-    if all(all(trace.errors) for trace in traces):
-        _draw_sums(panels[0], traces, style)
-    else:
-        for trace in traces:
-            panels[0].plot(range(1, len(trace.values) + 1), trace.values, **style)
-        panels[0].set_ylabel("value of the policy")
-    if detailed:
-        _draw_levels(figure, panels[1], traces[0])
-
-
-def _draw_survivors(panel: Any, traces: Sequence[Trace], style: dict[str, object]) -> None:
-    scale = Scale(panel.yaxis, "survivors", (n or 0 for trace in traces for n in trace.survivors))
-    for trace in traces:
-        panel.plot(scale(trace.survivors), drawstyle="steps-post", clip_on=False, **style)
-    if not scale.is_logarithmic:
-        panel.set_ylim(bottom=0)
-
-
-def _draw_sums(panel: Any, traces: Sequence[Trace], style: dict[str, object]) -> None:
-    for trace in traces:
-        panel.plot(range(1, len(trace.errors) + 1), list(map(sum, trace.errors)), **style)
-    for threshold in {trace.stop_threshold for trace in traces} - {None}:
-        line = panel.axhline(threshold, color="0.3", linestyle="--", linewidth=1)
-        panel.legend([line], ["stop threshold"], loc="lower right", bbox_to_anchor=(1, 0.95))
-    panel.set_ylabel("sum of self-errors")
-
-
-def _draw_levels(figure: Any, panel: Any, trace: Trace) -> None:
-    by_level = list(zip(*trace.errors, strict=True))
-    largest = max(abs(error) for row in by_level for error in row) or 1
-    image = panel.imshow(
-        by_level,
-        origin="lower",
-        aspect="auto",
-        interpolation="nearest",
-        extent=(0.5, len(trace.errors) + 0.5, -0.5, len(by_level) - 0.5),
-        cmap="RdBu_r",
-        vmin=-largest,
-        vmax=largest,
+def checked_eliminations(run: Run) -> Mapping[int, Elimination]:
+    """A run's eliminations, or the reason why it has none."""
+    if run.eliminations:
+        return run.eliminations
+    if all(step.level is None for step in run.rounds):
+        raise InputError("run", "it has no round that eliminates", "Try a smaller `epsilon=`.")
+    raise InputError(
+        "run",
+        "it kept no estimates of single functions",
+        f"Run olive, oliver or guess-m on a table or callables, of at most {MAX_FOLLOWED:,}.",
     )
-    levels = Scale(panel.yaxis, "level (○ learns there)", [0])(trace.levels)
-    panel.plot(range(1, len(levels) + 1), levels, "o", color="white", markeredgecolor="black")
-    panel.set_xlim(-0.5, len(levels) + 0.5)
-    panel.grid(visible=False)
-    figure.colorbar(image, ax=panel, label="self-error")

@@ -1,0 +1,1 @@
+"""Figures of runs and analyses. Each module fills a matplotlib figure that `plot` gives it."""

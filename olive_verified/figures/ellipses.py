@@ -1,0 +1,65 @@
+"""The figure of the shrinking ellipses: all at one scale, and then each round."""
+
+from typing import Any
+
+from olive_verified.figures.shrinking import Oval, Panel, shrinking
+from olive_verified.numbers import NumberLike
+from olive_verified.running.result import Run
+
+_MAX_NUMBERED = 12
+_FATES = {
+    "kept": {"label": "ξ of a survivor", "color": "black"},
+    "dropped": {"label": "eliminated", "color": "white", "markeredgecolor": "black"},
+    "chosen": {"label": "chosen", "color": "C3", "markersize": 7},
+}
+
+
+def draw_ellipses(figure: Any, run: Run, level: NumberLike | None) -> None:
+    """Each round is stretched so that the ellipse before it is a circle, which keeps ratios."""
+    shapes = shrinking(run, level)
+    count = 1 + len(shapes.panels)
+    rows, columns = -(-count // 4), min(count, 4)
+    figure.set_size_inches(max(2.7 * columns, 7), 2.9 * rows + 0.9)
+    whole, *others = (figure.add_subplot(rows, columns, i + 1) for i in range(count))
+    colours = ["0.5", *(f"C{(0, 2, 4, 1, 9, 5, 6, 8)[i % 8]}" for i in range(count))]
+    for oval, colour in zip(shapes.ovals, colours, strict=False):
+        _draw_oval(whole, oval, colour)
+    whole.set_title(f"Level {shapes.level}: all the ellipses\nat one scale")
+    for i, (axes, panel) in enumerate(zip(others, shapes.panels, strict=True)):
+        _draw_oval(axes, shapes.ovals[0], colours[i], alpha=0.04)
+        _draw_oval(axes, panel.after, colours[i + 1])
+        _draw_cut(axes, panel)
+    for axes in (whole, *others):
+        axes.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal")
+        axes.set_axis_off()
+    note = "Each round is stretched so that the ellipse before it is a circle."
+    handles = others[0].get_legend_handles_labels()
+    figure.legend(*handles, loc="outside lower center", ncols=4, title=note)
+
+
+def _draw_oval(axes: Any, oval: Oval, colour: str, alpha: float = 0.2) -> None:
+    from matplotlib.patches import Ellipse
+
+    size = (2 * oval.first, 2 * oval.second)
+    axes.add_patch(Ellipse((0, 0), *size, angle=oval.angle, fc=(colour, alpha), ec=colour))
+
+
+def _draw_cut(axes: Any, panel: Panel) -> None:
+    from matplotlib.patches import Rectangle
+
+    width = min(panel.slab_width, 2)
+    turned = {"angle": panel.slab_angle, "rotation_point": "center", "color": "0.85", "zorder": 0}
+    axes.add_patch(Rectangle((-width, -2), 2 * width, 4, label="the round's slab", **turned))
+    for fate, style in _FATES.items():
+        dots = [dot for dot in panel.dots if dot.fate == fate]
+        axes.plot([dot.x for dot in dots], [dot.y for dot in dots], "o", **style)
+    numbered: dict[tuple[float, float], list[str]] = {}
+    for dot in panel.dots:
+        if dot.fate == "chosen" or len(panel.dots) <= _MAX_NUMBERED:
+            numbered.setdefault((round(dot.x, 1), round(dot.y, 1)), []).append(str(dot.function))
+    for place, numbers in numbered.items():
+        axes.annotate(", ".join(numbers), place, (6, 6), textcoords="offset points", fontsize=8)
+    kept = sum(dot.fate == "kept" for dot in panel.dots)
+    axes.set_title(
+        f"Round {panel.round}: area × {panel.ratio:g}\n{kept} of {len(panel.dots)} survive"
+    )

@@ -1,0 +1,123 @@
+"""Errors as coloured tables: the true ones of a level, and a run's estimates round by round."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from olive_verified.arrays import Array, zero_negligible
+from olive_verified.bellman import Analysis, factorizations
+from olive_verified.bellman.spectrum import Spectrum
+from olive_verified.errors import InputError
+from olive_verified.figures.axes import Scale, label, tick
+from olive_verified.figures.traces import checked_eliminations
+from olive_verified.numbers import NumberLike, parse_integer
+from olive_verified.problem import Problem
+from olive_verified.running.result import MAX_FOLLOWED, Run
+
+_MAX_NAMES = 40
+_MAX_WRITTEN_COLUMNS = 18
+_SINGULAR_VALUES = 10
+
+
+def draw_analysis(figure: Any, analysis: Analysis, level: NumberLike | None) -> None:
+    """Definition 2's errors at `level`, by default the first of the largest rank."""
+    problem, ranks = analysis.problem, analysis.ranks
+    h = ranks.index(max(ranks))
+    if level is not None:
+        h = parse_integer(level, "level", least=0, most=len(ranks) - 1)
+    if problem is None or len(problem.table) > MAX_FOLLOWED:
+        cause = f"a figure needs its problem, with at most {MAX_FOLLOWED:,} functions"
+        raise InputError("analysis", cause, "Analyze a smaller class.")
+    factors = next(islice(factorizations(problem, type=analysis.type), h, None))
+    names = _names(problem, len(problem.table))
+    for f in analysis.valid:
+        names[f] += " ✓"
+
+    side = min(2.4 + 0.4 * len(names), 8)
+    figure.set_size_inches(side + 4, side)
+    matrix, bars = figure.subplots(1, 2, width_ratios=(side - 0.8, 2.2))
+    _draw_table(matrix, factors.errors().astype(float), names, "average Bellman error", 14)
+    _name(matrix.xaxis, names, rotation=90 if len(names) > 14 else 35)
+    matrix.set_title(f"{analysis.type.upper()}-type errors at level {h}")
+    matrix.set(xlabel="tested function (✓ valid at all levels)", ylabel="function that rolls in")
+
+    values, count = np.zeros(len(names)), min(max(_SINGULAR_VALUES, ranks[h] + 2), len(names))
+    values[: ranks[h]] = Spectrum(factors).values[: ranks[h]]  # The others are rounding.
+    drawn = bars.bar(range(1, count + 1), values[:count])
+    if count <= _SINGULAR_VALUES:
+        bars.bar_label(drawn, fmt="{:.2g}", fontsize=7, rotation=90 * (count > 6), padding=2)
+    Scale(bars.xaxis, "singular values, largest first", [1])
+    doubt = " (doubtful)" * (h in analysis.doubtful_levels)
+    bars.set(title=f"Rank {ranks[h]}{doubt}", ylim=(0, 1.15 * values[0] or 1), axisbelow=True)
+
+
+def draw_eliminations(figure: Any, run: Run) -> None:
+    """Lines 13-14: each survivor's estimated error in each learning round, and who it cost."""
+    from matplotlib.collections import PatchCollection
+    from matplotlib.patches import Patch, Rectangle
+
+    steps = checked_eliminations(run)
+    names = _names(run.problem, run.class_size or 0)
+    estimates = np.full((len(names), len(steps)), np.nan)
+    boxes, chosen = [], []
+    for column, (t, step) in enumerate(steps.items()):
+        estimates[step.before, column] = zero_negligible(step.estimates)
+        dropped = np.setdiff1d(step.before, step.after)
+        boxes += [Rectangle((column - 0.5, f - 0.5), 1, 1) for f in dropped.tolist()]
+        chosen.append(run.rounds[t].function)
+    if isinstance(run.function, int):
+        names[run.function] += " (returned)"
+
+    width = min(4.6 + 0.55 * len(steps), 13)
+    figure.set_size_inches(max(width, 6), min(2.2 + 0.24 * len(names), 10))
+    panel = figure.subplots()
+    _draw_table(panel, estimates, names, "estimated error", _MAX_WRITTEN_COLUMNS)
+    line = min(1.6, 60 / len(names))
+    panel.add_collection(PatchCollection(boxes, fc="none", ec="black", lw=line, clip_on=False))
+    star = {"marker": ">", "color": "gold", "markeredgecolor": "black", "markersize": 6}
+    (marks,) = panel.plot(np.arange(len(steps)) - 0.5, chosen, ls="", clip_on=False, **star)
+    _name(panel.xaxis, [f"{t + 1}\n{step.level}" for t, step in steps.items()])
+    limits = sorted({float(step.threshold) for step in steps.values()})
+    threshold = " to ".join(dict.fromkeys(tick(float(f"{limits[i]:.3g}")) for i in (0, -1)))
+    panel.set(title="Who was eliminated", xlabel="round, and below it the level", ylabel="function")
+    figure.legend(
+        [marks, Patch(fc="none", ec="black", lw=1.6), Patch(fc="0.8")],
+        ["rolls in", f"eliminated: |estimate| > {threshold}", "already out"],
+        loc="outside lower center",
+        ncols=3,
+    )
+
+
+def _names(problem: Problem | None, count: int) -> list[str]:
+    names = problem.functions.names if problem and problem.functions else None
+    return [f"{f}: {label(names[f], 24)}" if names else str(f) for f in range(count)]
+
+
+def _name(axis: Any, names: Sequence[str], rotation: int = 0) -> None:
+    """Name every row or column, or some if there are many."""
+    step = -(-len(names) // _MAX_NAMES)
+    slant = {"rotation": rotation, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+    is_long = rotation and sum(map(len, names[::step])) > 30
+    axis.set_ticks(range(0, len(names), step), names[::step], **(slant if is_long else {}))
+
+
+def _draw_table(panel: Any, values: Array, rows: Sequence[str], name: str, written: int) -> None:
+    """Red is positive and grey is missing. Up to `written` columns also show their numbers."""
+    from matplotlib import colormaps
+
+    largest = np.nanmax(np.abs(values)) or 1
+    colours = colormaps["RdBu_r"].with_extremes(bad="0.8")
+    image = panel.imshow(
+        values, aspect="auto", interpolation="nearest", cmap=colours, vmin=-largest, vmax=largest
+    )
+    panel.figure.colorbar(image, ax=panel, label=name)
+    panel.grid(visible=False)
+    _name(panel.yaxis, rows)
+    if len(rows) <= _MAX_NAMES and values.shape[1] <= written:
+        for (row, column), value in np.ndenumerate(values):
+            if not np.isnan(value):
+                colour = "white" if abs(value) > 0.6 * largest else "black"
+                text = f"{value:.2g}".replace("e-0", "e-")
+                panel.text(column, row, text, ha="center", va="center", color=colour, fontsize=7)
