@@ -19,10 +19,12 @@ from olive_verified.functions.interface import (
     Candidate,
     ConstrainedQVersionSpace,
     Coverable,
+    Elimination,
     FunctionClass,
     QVersionSpace,
     VersionSpace,
 )
+from olive_verified.functions.survivors import TableSurvivors
 from olive_verified.numbers import Number
 from olive_verified.options import EliminationOptions
 from olive_verified.sampling.batch import Batch, Source
@@ -58,6 +60,18 @@ class _Evidence:
             self._squares[h] = combine(self._squares[h], zero_negligible(error) ** 2)
         return [np.asarray(squares <= bound, dtype=bool) for squares in self._squares.values()]
 
+    def apply(self, errors: list[Array], survivors: QVersionSpace) -> Elimination | None:
+        """Add a batch's errors and keep those whom all levels allow. A list also says why."""
+        allowed = self.allows(errors)
+        if not isinstance(survivors, TableSurvivors):
+            survivors.restrict(allowed)
+            return None
+        before = survivors.alive
+        survivors.restrict(allowed)
+        worst = np.max([squares[before] for squares in self._squares.values()], axis=0)
+        sizes = np.sqrt(worst.astype(float) / (1 if self._per_batch else self._batches))
+        return Elimination(None, before, sizes, survivors.alive, self._alpha)
+
 
 def optimistic_elimination(
     functions: FunctionClass,
@@ -81,12 +95,12 @@ def optimistic_elimination(
         if t == max_rounds:
             record.add(f, own, None, survivors.size)
             return record.outcome(Status.ROUND_LIMIT)
-        eliminate()
+        record.notify(eliminate())
         record.add(f, own, first_largest(own), survivors.size)
     return record.outcome(Status.NO_FUNCTION_LEFT)
 
 
-_Reading = tuple[Array, Callable[[], None]]
+_Reading = tuple[Array, Callable[[], Elimination | None]]
 """What one pass over f's batch gives: f's own errors by level, and a call that eliminates."""
 
 
@@ -120,7 +134,7 @@ def _listed(survivors: QVersionSpace, evidence: _Evidence, f: Candidate, batch: 
     levels = range(len(own))
     return (
         zero_negligible(np.array([own[h] for h in levels])),
-        lambda: survivors.restrict(evidence.allows([errors[h] for h in levels])),
+        lambda: evidence.apply([errors[h] for h in levels], survivors),
     )
 
 

@@ -15,7 +15,9 @@ from olive_verified.algorithms.streams import FLOATS, Estimates, OutOfEpisodesEr
 from olive_verified.arrays import NEGLIGIBLE, Array
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError
+from olive_verified.functions.interface import Elimination
 from olive_verified.functions.moments import MomentSpace, moment_space
+from olive_verified.functions.survivors import TableSurvivors
 from olive_verified.options import SequentialOptions, parsed
 from olive_verified.sampling.batch import Source
 from olive_verified.schedules.sequential import cut_width, least_error
@@ -58,15 +60,36 @@ def sequential(survivors: MomentSpace, streams: Streams, task: Task, record: Rec
         h = int(kappas.argmax())
         cuts[h] += 1
         width = cut_width(kappas[h], cuts[h], PATIENCE, FLOATS)
+        tested = _LastEstimates(survivors)
         for errors_at_h in streams.exploration(survivors, f, h):  # 4
+            tested.note(errors_at_h.mean)
             size = np.abs(errors_at_h.mean)
             survivors.retain(h, size <= errors_at_h.narrow)
             highest = survivors.highest(h)
             best = record.stand(replace(best, ceiling=float(highest.max())))
             if np.all(size + errors_at_h.wide <= width, where=highest - best.floor > epsilon):
                 break
+        record.notify(tested.elimination(h))
         record.add(f, errors.mean, h, survivors.size)
     return record.outcome(Status.NO_FUNCTION_LEFT)
+
+
+class _LastEstimates:
+    """For observers: each listed function's estimate when it was dropped, or the stream ended."""
+
+    def __init__(self, survivors: MomentSpace) -> None:
+        self._list = survivors if isinstance(survivors, TableSurvivors) else None
+        if self._list:
+            self._before, self._means = self._list.alive, np.zeros(len(self._list.table))
+
+    def note(self, means: Array) -> None:
+        if self._list:
+            self._means[self._list.alive] = means[self._list.alive]
+
+    def elimination(self, level: int) -> Elimination | None:
+        if not self._list:
+            return None
+        return Elimination(level, self._before, self._means[self._before], self._list.alive, None)
 
 
 def _opening(survivors: MomentSpace) -> Standing:

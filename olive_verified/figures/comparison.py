@@ -14,6 +14,8 @@ from olive_verified.options import DEFAULTS
 
 MAX_METHODS = 10
 
+_END = {"marker": "s", "markersize": 8, "markerfacecolor": "none", "linestyle": ""}
+
 
 def draw_comparison(figure: Any, traces: Sequence[Trace], target: NumberLike | None) -> None:
     """A line for each run, and below a dot where it first reaches `target`."""
@@ -30,7 +32,7 @@ def draw_comparison(figure: Any, traces: Sequence[Trace], target: NumberLike | N
 
     figure.set_size_inches(8, 3.9 + 0.4 * len(methods))
     curves, costs = figure.subplots(2, sharex=True, height_ratios=(3, 0.3 + 0.4 * len(methods)))
-    spent = [n for trace in traces for n in accumulate(trace.episodes) if n]
+    spent = [n for trace in traces for n in (*trace.episodes[:1], trace.total) if n]
     scale, names = Scale(costs.xaxis, "episodes", spent), []
     for row, (method, runs) in enumerate(methods.items()):
         style = {"color": f"C{row}", "alpha": max(0.25, len(runs) ** -0.5)}
@@ -38,6 +40,8 @@ def draw_comparison(figure: Any, traces: Sequence[Trace], target: NumberLike | N
         for trace in runs:
             ends = list(accumulate(trace.episodes))
             curves.plot(scale(ends), trace.values, ".-", drawstyle="steps-post", **style)
+            curves.plot(scale([trace.total]), [trace.value], **_END, **style)
+            costs.plot(scale([trace.total]), [row], **_END, **style)
             pairs = zip(ends, trace.values, strict=True)
             reached += [n for n, value in pairs if (value or 0) >= goal - NEGLIGIBLE][:1]
         costs.plot(scale(reached), [row] * len(reached), "o", markersize=6, **style)
@@ -46,13 +50,16 @@ def draw_comparison(figure: Any, traces: Sequence[Trace], target: NumberLike | N
         costs.plot(scale([middle] * (middle in reached)), [row] * (middle in reached), "k|", ms=14)
         names.append(f"{label(method, 30)}\n{len(reached)} of {len(runs)} reach it")
     line = curves.axhline(goal, color="0.3", linestyle="--", linewidth=1)
-    curves.legend([line], [f"{name} = {goal:.4g}"], loc="lower right", bbox_to_anchor=(1, 1))
+    (end,) = curves.plot([], [], color="0.3", **_END)
+    keys = [f"{name} = {goal:.4g}", "the run's end, and what it returned"]
+    curves.legend([line, end], keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
     curves.set_ylabel("true value of the round's policy")
     costs.set_yticks(range(len(names)), names)
     for row, text in enumerate(costs.get_yticklabels()):
         text.set_color(f"C{row}")
     costs.set_ylim(len(names) - 0.5, -0.5)
-    costs.set_title("The first round at or above the dashed line (| median)", fontsize=9)
+    key = "● the first round that reaches the dashed line    | their median    □ the run's end"
+    costs.set_title(key, fontsize=9)
 
 
 def _value(target: NumberLike) -> float:

@@ -1,8 +1,9 @@
 """The figure of the shrinking ellipses: all at one scale, and then each round."""
 
+import math
 from typing import Any
 
-from olive_verified.figures.shrinking import Oval, Panel, shrinking
+from olive_verified.figures.shrinking import Dot, Oval, Panel, shrinking
 from olive_verified.numbers import NumberLike
 from olive_verified.running.result import Run
 
@@ -19,7 +20,7 @@ def draw_ellipses(figure: Any, run: Run, level: NumberLike | None) -> None:
     shapes = shrinking(run, level)
     count = 1 + len(shapes.panels)
     rows, columns = -(-count // 4), min(count, 4)
-    figure.set_size_inches(max(2.7 * columns, 7), 2.9 * rows + 0.9)
+    figure.set_size_inches(max(2.8 * columns, 7), 3.2 * rows + 0.8)
     whole, *others = (figure.add_subplot(rows, columns, i + 1) for i in range(count))
     colours = ["0.5", *(f"C{(0, 2, 4, 1, 9, 5, 6, 8)[i % 8]}" for i in range(count))]
     for oval, colour in zip(shapes.ovals, colours, strict=False):
@@ -29,8 +30,10 @@ def draw_ellipses(figure: Any, run: Run, level: NumberLike | None) -> None:
         _draw_oval(axes, shapes.ovals[0], colours[i], alpha=0.04)
         _draw_oval(axes, panel.after, colours[i + 1])
         _draw_cut(axes, panel)
+        left = f"{run.rounds[panel.round - 1].survivors} of {len(panel.dots)} left"
+        axes.set_title(f"Round {panel.round}: area × {panel.ratio:g}\n{left}")
     for axes in (whole, *others):
-        axes.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal")
+        axes.set(xlim=(-1.45, 1.45), ylim=(-1.45, 1.45), aspect="equal")
         axes.set_axis_off()
     note = "Each round is stretched so that the ellipse before it is a circle."
     handles = others[0].get_legend_handles_labels()
@@ -53,13 +56,12 @@ def _draw_cut(axes: Any, panel: Panel) -> None:
     for fate, style in _FATES.items():
         dots = [dot for dot in panel.dots if dot.fate == fate]
         axes.plot([dot.x for dot in dots], [dot.y for dot in dots], "o", **style)
-    numbered: dict[tuple[float, float], list[str]] = {}
-    for dot in panel.dots:
-        if dot.fate == "chosen" or len(panel.dots) <= _MAX_NUMBERED:
-            numbered.setdefault((round(dot.x, 1), round(dot.y, 1)), []).append(str(dot.function))
-    for place, numbers in numbered.items():
-        axes.annotate(", ".join(numbers), place, (6, 6), textcoords="offset points", fontsize=8)
-    kept = sum(dot.fate == "kept" for dot in panel.dots)
-    axes.set_title(
-        f"Round {panel.round}: area × {panel.ratio:g}\n{kept} of {len(panel.dots)} survive"
-    )
+    numbered: list[list[Dot]] = []  # Dots that are close share a label.
+    for dot in panel.dots if len(panel.dots) <= _MAX_NUMBERED else []:
+        near = (g for g in numbered if math.hypot(g[0].x - dot.x, g[0].y - dot.y) < 0.04)
+        if (group := next(near, None)) is None:
+            numbered.append(group := [])
+        group.append(dot)
+    for group in numbered:
+        text, place = ", ".join(str(dot.function) for dot in group), (group[0].x, group[0].y)
+        axes.annotate(text, place, (4, 3), textcoords="offset points", fontsize=8)

@@ -10,7 +10,7 @@ from olive_verified.arrays import Array, zero_negligible
 from olive_verified.bellman import Analysis, factorizations
 from olive_verified.bellman.spectrum import Spectrum
 from olive_verified.errors import InputError
-from olive_verified.figures.axes import Scale, label, tick
+from olive_verified.figures.axes import Scale, label
 from olive_verified.figures.traces import checked_eliminations
 from olive_verified.numbers import NumberLike, parse_integer
 from olive_verified.problem import Problem
@@ -35,12 +35,12 @@ def draw_analysis(figure: Any, analysis: Analysis, level: NumberLike | None) -> 
     for f in analysis.valid:
         names[f] += " ✓"
 
-    side = min(2.4 + 0.4 * len(names), 8)
+    side = min(2.8 + 0.4 * len(names), 8)
     figure.set_size_inches(side + 4, side)
     matrix, bars = figure.subplots(1, 2, width_ratios=(side - 0.8, 2.2))
-    _draw_table(matrix, factors.errors().astype(float), names, "average Bellman error", 14)
+    _draw_table(matrix, factors.errors().astype(float), names, 14)
     _name(matrix.xaxis, names, rotation=90 if len(names) > 14 else 35)
-    matrix.set_title(f"{analysis.type.upper()}-type errors at level {h}")
+    matrix.set_title(f"Average Bellman errors at level {h} ({analysis.type.upper()}-type)")
     matrix.set(xlabel="tested function (✓ valid at all levels)", ylabel="function that rolls in")
 
     values, count = np.zeros(len(names)), min(max(_SINGULAR_VALUES, ranks[h] + 2), len(names))
@@ -61,30 +61,42 @@ def draw_eliminations(figure: Any, run: Run) -> None:
     steps = checked_eliminations(run)
     names = _names(run.problem, run.class_size or 0)
     estimates = np.full((len(names), len(steps)), np.nan)
-    boxes, chosen = [], []
-    for column, (t, step) in enumerate(steps.items()):
+    for column, step in enumerate(steps.values()):
         estimates[step.before, column] = zero_negligible(step.estimates)
-        dropped = np.setdiff1d(step.before, step.after)
-        boxes += [Rectangle((column - 0.5, f - 0.5), 1, 1) for f in dropped.tolist()]
-        chosen.append(run.rounds[t].function)
-    if isinstance(run.function, int):
-        names[run.function] += " (returned)"
+    order, is_crowded = np.arange(len(names)), len(names) > _MAX_NAMES
+    if is_crowded:  # Those who went together then stand together, and share an outline.
+        order = np.lexsort(np.nan_to_num(-np.abs(estimates), nan=-np.inf).T)
+    row_of, boxes = order.argsort(), []
+    for column, step in enumerate(steps.values()):
+        rows = np.sort(row_of[np.setdiff1d(step.before, step.after)])
+        blocks = np.split(rows, np.flatnonzero(np.diff(rows) > is_crowded) + 1)
+        boxes += [Rectangle((column - 0.5, b[0] - 0.5), 1, len(b)) for b in blocks if len(b)]
 
-    width = min(4.6 + 0.55 * len(steps), 13)
-    figure.set_size_inches(max(width, 6), min(2.2 + 0.24 * len(names), 10))
+    figure.set_size_inches(min(max(4.6 + 0.55 * len(steps), 7), 13), min(2.6 + len(names) / 4, 9))
     panel = figure.subplots()
-    _draw_table(panel, estimates, names, "estimated error", _MAX_WRITTEN_COLUMNS)
-    line = min(1.6, 60 / len(names))
-    panel.add_collection(PatchCollection(boxes, fc="none", ec="black", lw=line, clip_on=False))
-    star = {"marker": ">", "color": "gold", "markeredgecolor": "black", "markersize": 6}
-    (marks,) = panel.plot(np.arange(len(steps)) - 0.5, chosen, ls="", clip_on=False, **star)
-    _name(panel.xaxis, [f"{t + 1}\n{step.level}" for t, step in steps.items()])
-    limits = sorted({float(step.threshold) for step in steps.values()})
-    threshold = " to ".join(dict.fromkeys(tick(float(f"{limits[i]:.3g}")) for i in (0, -1)))
-    panel.set(title="Who was eliminated", xlabel="round, and below it the level", ylabel="function")
+    _draw_table(panel, estimates[order], [names[f] for f in order], _MAX_WRITTEN_COLUMNS)
+    panel.add_collection(PatchCollection(boxes, fc="none", ec="black", lw=1.6, clip_on=False))
+    chosen = row_of[[run.rounds[t].function for t in steps]]
+    arrow = {"color": "gold", "markeredgecolor": "black", "markersize": 7, "clip_on": False}
+    (marks,) = panel.plot(np.arange(len(steps)) - 0.5, chosen, ">", **arrow)
+    rounds = [
+        f"{t + 1}\n{'' if step.level is None else f'h={step.level}'}\n{len(step.after)} left"
+        for t, step in steps.items()
+    ]
+    _name(panel.xaxis, [text.replace("\n\n", "\n") for text in rounds], most=_MAX_WRITTEN_COLUMNS)
+    what = "Estimated errors at each round's level h"
+    if any(step.level is None for step in steps.values()):
+        what = "Size of the Q-type errors so far, at the worst level"
+    end = f"ended with {run.status}"
+    if run.status == "returned" and isinstance(run.function, int):
+        end = f"returned function {names[run.function]}"
+    panel.set_title(f"{what}\n{label(run.algorithm)} {end}")
+    panel.set(xlabel="round", ylabel="function" + ", in the order of elimination" * is_crowded)
+    limits = sorted(float(s.threshold) for s in steps.values() if s.threshold is not None)
+    limit = " to ".join(dict.fromkeys(f"{end:.3g}" for end in limits[:1] + limits[-1:]))
     figure.legend(
         [marks, Patch(fc="none", ec="black", lw=1.6), Patch(fc="0.8")],
-        ["rolls in", f"eliminated: |estimate| > {threshold}", "already out"],
+        ["rolls in", f"eliminated: |estimate| > {limit or 'its own radius'}", "already out"],
         loc="outside lower center",
         ncols=3,
     )
@@ -95,15 +107,15 @@ def _names(problem: Problem | None, count: int) -> list[str]:
     return [f"{f}: {label(names[f], 24)}" if names else str(f) for f in range(count)]
 
 
-def _name(axis: Any, names: Sequence[str], rotation: int = 0) -> None:
+def _name(axis: Any, names: Sequence[str], rotation: int = 0, most: int = _MAX_NAMES) -> None:
     """Name every row or column, or some if there are many."""
-    step = -(-len(names) // _MAX_NAMES)
+    step = -(-len(names) // most)
     slant = {"rotation": rotation, "ha": "right", "va": "center", "rotation_mode": "anchor"}
     is_long = rotation and sum(map(len, names[::step])) > 30
     axis.set_ticks(range(0, len(names), step), names[::step], **(slant if is_long else {}))
 
 
-def _draw_table(panel: Any, values: Array, rows: Sequence[str], name: str, written: int) -> None:
+def _draw_table(panel: Any, values: Array, rows: Sequence[str], written: int) -> None:
     """Red is positive and grey is missing. Up to `written` columns also show their numbers."""
     from matplotlib import colormaps
 
@@ -112,7 +124,7 @@ def _draw_table(panel: Any, values: Array, rows: Sequence[str], name: str, writt
     image = panel.imshow(
         values, aspect="auto", interpolation="nearest", cmap=colours, vmin=-largest, vmax=largest
     )
-    panel.figure.colorbar(image, ax=panel, label=name)
+    panel.figure.colorbar(image, ax=panel)
     panel.grid(visible=False)
     _name(panel.yaxis, rows)
     if len(rows) <= _MAX_NAMES and values.shape[1] <= written:

@@ -65,10 +65,11 @@ def shrinking(run: Run, level: NumberLike | None = None) -> Shrinking:
     # GuessM starts afresh with each guess.
     first = len(run.rounds) - run.guesses[-1].rounds if run.guesses else 0
     steps = {t: step for t, step in checked_eliminations(run).items() if t >= first}
-    if run.problem is None or run.schedule is None or run.problem.functions is None:
-        raise InputError("run", "the ellipses need a model and a schedule", "Run olive on a model.")
+    if run.problem is None or run.schedule is None or any(s.level is None for s in steps.values()):
+        hint = "Run olive, oliver or guess-m on a model."
+        raise InputError("run", "the ellipses are those of OLIVE's proof", hint)
     levels = list(minimal_factorizations(run.problem))
-    h = _level(levels, Counter(step.level for step in steps.values()), level)
+    h = _level(levels, Counter(step.level or 0 for step in steps.values()), level)
     nu, xi = levels[h].nu.astype(float), levels[h].xi.astype(float)
 
     ball = Ellipsoid.ball(2, radius=float(np.linalg.norm(xi, axis=1).max()))
@@ -77,8 +78,9 @@ def shrinking(run: Run, level: NumberLike | None = None) -> Shrinking:
         if step.level != h:
             continue
         # An estimate within φ of the truth passed the threshold: the proof's 2φ, or 2φ + θ.
-        if not (width := run.schedule.phi + Fraction(step.threshold)):
-            raise InputError("run", "its φ is 0, so the slabs have no width", "Raise `phi=`.")
+        if not (width := run.schedule.phi + Fraction(step.threshold or 0)):
+            cause = "its φ is 0, so the slabs have no width"
+            raise InputError("run", cause, "Run on samples, or give `phi=`.")
         chosen, before = int(run.rounds[t].function), found[-1]
         normals.append(nu[chosen])
         found.append(after := mvee_of_cut(ball, np.array(normals), width=float(width)))

@@ -31,6 +31,9 @@ class Trace:
     """Of each round's policy."""
     episodes: list[int]
     """Of each round. Earlier releases did not record these two."""
+    total: int
+    value: float | None
+    """Of the returned policy."""
     run: Run | None = None
 
     @classmethod
@@ -53,6 +56,8 @@ class Trace:
             stop_threshold=None if schedule is None else _real(schedule["stop_threshold"]),
             values=[(value := step.get("policy_value")) and _real(value) for step in rounds],
             episodes=[_count(step.get("episodes")) or 0 for step in rounds],
+            total=_count(record.get("episodes")) or 0,
+            value=(value := record.get("policy_value")) and _real(value),
         )
 
 
@@ -111,5 +116,5 @@ def checked_eliminations(run: Run) -> Mapping[int, Elimination]:
     raise InputError(
         "run",
         "it kept no estimates of single functions",
-        f"Run olive, oliver or guess-m on a table or callables, of at most {MAX_FOLLOWED:,}.",
+        f"Use a table or callables, with at most {MAX_FOLLOWED:,} functions.",
     )

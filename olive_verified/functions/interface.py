@@ -24,15 +24,16 @@ class Candidate(Actor, Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Elimination:
-    """One pass through lines 13-14, in a class whose functions are numbered."""
+    """One pass through lines 13-14, or what stands for them, in a class of numbered functions."""
 
-    level: int
+    level: int | None
+    """None if all levels were tested."""
     before: Indices
     estimates: Array
-    """Ê(f, π_t, level) for each function of `before`."""
+    """Ê(f, π_t, level) for each function of `before`. Of all levels, the size of the worst."""
     after: Indices
-    threshold: Number
-    """Those with a larger estimate, in size, were dropped."""
+    threshold: Number | None
+    """Those with a larger estimate, in size, were dropped. None if each had a radius of its own."""
 
 
 class VersionSpace(Protocol):

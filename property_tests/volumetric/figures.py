@@ -1,6 +1,6 @@
 """The sections of figures.html, which ends the report: each one's label, and what computes it."""
 
-from .ellipses import shrinking
+from .ellipses import example
 from .shrinkage import chart
 
-SECTIONS = {"shrink": ("Factor", chart), "run": ("Run", shrinking)}
+SECTIONS = {"shrink": ("Factor", chart), "run": ("Run", example)}

@@ -18,27 +18,14 @@ from olive_verified.geometry import Ellipsoid, exact, mvee_of_cut
 from .watching import WatchedCut
 
 
-@dataclass(frozen=True)
-class Cut:
-    """The slab |normal·v| ≤ width that an elimination adds, and B_τ before and after it."""
-
-    elimination: WatchedCut
-    normal: Array
-    width: Fraction
-    before: Ellipsoid
-    after: Ellipsoid
-
-
 @dataclass
 class Replay:
     """One level's cuts: the proof's statements that failed, and a bound on each volume ratio."""
 
     dimension: int
     eta: Fraction
-    xi: Array
     broken: set[str] = field(default_factory=set)
     ratios: list[float] = field(default_factory=list)
-    cuts: list[Cut] = field(default_factory=list)
 
 
 def replay(
@@ -100,7 +87,7 @@ def _replay_level(
     eta = np.abs(nu @ (xi - true_xi).T).max()
     width = 2 * phi + theta + eta
     longest_nu, longest_xi = _longest(nu), _longest(xi)  # The proof's Ψ and Φ.
-    result = Replay(dim, eta, xi)
+    result = Replay(dim, eta)
 
     def expect(statement: str, holds: bool) -> None:
         if not holds:
@@ -134,7 +121,6 @@ def _replay_level(
         # In one dimension the floor is reached, so it can only be confirmed to the bracket's width.
         expect("the volume is not below the floor", not current.log_ratio_upper < floor)
         result.ratios.append(math.exp(current.log_ratio_upper - previous.log_ratio_lower))
-        result.cuts.append(Cut(cut, p, width, previous.ellipsoid, current.ellipsoid))
         previous = current
     expect("the count is bounded", len(cuts) <= printed_bound(dim, longest_nu * longest_xi, phi))
     return result

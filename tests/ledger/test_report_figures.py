@@ -65,19 +65,20 @@ def test_the_certified_points_bracket_the_closed_form():
 
 @pytest.mark.slow
 def test_the_drawn_ellipses_have_the_certified_areas_and_hold_the_survivors():
-    run = ellipses.shrinking()
-    assert (run.broken, run.run.status) == ([], "returned")
+    example = ellipses.example()
+    assert (example.broken, example.run.status) == ([], "returned")
+    run = example.shapes
     assert len(run.panels) >= 2
     areas = [oval.first * oval.second for oval in run.ovals]
     for panel, before, after in zip(run.panels, areas[:-1], areas[1:], strict=True):
         oval = panel.after
-        assert oval.first * oval.second / ellipses.RADIUS**2 == pytest.approx(after / before)
+        assert oval.first * oval.second == pytest.approx(after / before)
         assert panel.ratio - 0.001 <= after / before <= panel.ratio < 0.6
         for dot in panel.dots:
             point = complex(dot.x, dot.y)
             along = point / np.exp(1j * math.radians(oval.angle))
             across = abs((point / np.exp(1j * math.radians(panel.slab_angle))).real)
-            assert abs(point) <= ellipses.RADIUS * (1 + 1e-9)
+            assert abs(point) <= 1 + 1e-9
             if dot.fate == "kept":
                 assert math.hypot(along.real / oval.first, along.imag / oval.second) <= 1
                 assert across <= panel.slab_width
