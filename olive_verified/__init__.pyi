@@ -4,6 +4,7 @@ from .algorithms.olive import Olive as Olive
 from .algorithms.olive import Oliver as Oliver
 from .algorithms.record import Round as Round
 from .algorithms.record import Status as Status
+from .algorithms.sequential import Sequential as Sequential
 from .bellman import Analysis as Analysis
 from .bellman import analyze as analyze
 from .errors import InputError as InputError

@@ -48,13 +48,14 @@ class Progress:
             if (now := time.monotonic()) - self._reported >= LONG:
                 self._reported = now
                 elapsed = duration(Fraction(now - self._started))
-                self.say(f"{self._doing}: {self._reached(event.episodes)}, after {elapsed}")
+                self.say(f"{self._doing}: {self._reached(event.episodes)} {elapsed}")
 
     def _reached(self, batch: int) -> str:
         done = self._episodes
         if self._standing is None:
-            return f"{done - self._before:,} of {batch:,} episodes; {done:,} in all"
-        return f"the loss is at most {at_most(self._standing.loss_bound)} on {done:,} episodes"
+            return f"{done - self._before:,} of {batch:,} episodes; {done:,} in all, after"
+        bound = at_most(self._standing.loss_bound)
+        return f"the loss is at most {bound} after {done:,} episodes and"
 
     def say(self, text: str) -> None:
         """Print one line, unless progress is turned off."""
