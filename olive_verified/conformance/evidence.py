@@ -92,10 +92,10 @@ class Functions:
         return CountedEpisodes(request.episodes, share, x.astype(np.int64), a.astype(np.int64), r)
 
     def _count(self, entry: object, place: str) -> int:
-        if not isinstance(entry, Mapping):
+        if not isinstance(entry, (dict, Mapping)):  # A concrete type is far quicker to test.
             raise InputError(place, "it is not an object", "Give count, x, a and r.")
         for key in "xar":
-            if not isinstance(entry.get(key), Sequence) or len(entry[key]) != self.horizon:
+            if not isinstance(entry.get(key), (list, Sequence)) or len(entry[key]) != self.horizon:
                 raise InputError(
                     f"{place}.{key}", f"it is not a list of {self.horizon}", "Give one a level."
                 )

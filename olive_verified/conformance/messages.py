@@ -65,6 +65,8 @@ def finite(value: object) -> float | None:
 
 def integer(value: object) -> int | None:
     """`value` as an integer, or None if it is not one. 1000.0 and 1e3 are."""
+    if type(value) is int:
+        return value
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
     number = finite(value)

@@ -154,12 +154,7 @@ def _(new: New) -> Plans:
 def _(new: New) -> Plans:
     """The same episode is listed several times in each batch, and every listing counts."""
     plan = close_calls(new(functions=7, n_est=24, n_eval=24, n=24))
-    batches = [plan.start]
-    for planned in plan.rounds:
-        batches += [planned.evaluation, *planned.exploration.values()]
-    for paths in batches:
-        paths[:] = [replace(path, count=1) for path in paths for _ in range(path.count)]
-        plan.rng.shuffle(paths)
+    plan.list_singly()
     yield plan
 
 

@@ -11,7 +11,7 @@ named in turn, and a wrong fate for any function changes the sequence.
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from olive_verified.conformance.cases.case import Scenario
@@ -181,6 +181,15 @@ class RunPlan:
         """The last round again."""
         self.rounds += self.rounds[-1:] * times
 
+    def list_singly(self) -> None:
+        """List each episode of the batches so far as an entry of its own, in random order."""
+        batches = [self.start]
+        for planned in self.rounds:
+            batches += [planned.evaluation, *planned.exploration.values()]
+        for groups in batches:
+            groups[:] = [one for g in groups for one in [replace(g, count=1)] * g.count]
+            self.rng.shuffle(groups)
+
     def _path(self, level: int, step: ExploredStep) -> EpisodeGroup:
         x, rewards = list(self.quiet), [0.0] * self.horizon
         x[level], rewards[level] = self.context(level, step.value, step.policy), step.reward
@@ -224,7 +233,7 @@ class RunPlan:
         elif self.order == "best-last":
             ranks.reverse()
         turn, width = self.first_context, len(self.tables.rows[0][0])
-        spare = [[0.5] + [0.25] * (self.actions - 1)] * self.spare_contexts
+        spare: list[list[float]] = [[1] + [0] * (self.actions - 1)] * self.spare_contexts
         tables = [[spare + rows[turn:] + rows[:turn] for rows in f] for f in self.tables.rows]
         ranks = [1] * self.spare_functions + ranks
         contexts = [self.spare_contexts + (x - turn) % width for x in range(width)]

@@ -25,7 +25,9 @@ def _two_close_rounds(new: New, **sizes: Any) -> FittedPlan:
 
 def _long_batches(new: New, size: int, actions: int = 2) -> FittedPlan:
     sizes = {"n_est": size + 7, "n_eval": size + 11, "n": size + 13}
-    return _two_close_rounds(new, entries=size, actions=actions, **sizes)
+    plan = _two_close_rounds(new, entries=200, actions=actions, **sizes)
+    plan.list_singly()
+    return plan
 
 
 def _long_episodes(new: New, horizon: int) -> FittedPlan:
@@ -59,8 +61,8 @@ def _(new: New) -> Plans:
 
 @LARGE("contexts")
 def _(new: New) -> Plans:
-    """The visited contexts are numbered above 90,000, in a class of over 2^20 values."""
-    yield _two_close_rounds(new, spare_contexts=90_000)
+    """The visited contexts are numbered above 66,000, in a class of over 2^20 values."""
+    yield _two_close_rounds(new, spare_contexts=66_000, actions=3)
 
 
 @LARGE("functions")
@@ -71,7 +73,7 @@ def _(new: New) -> Plans:
 
 @LARGE("entries", scripts=0)
 def _(new: New) -> Plans:
-    """Each batch lists over 10,000 groups of episodes."""
+    """Each batch lists over 10,000 episodes one by one."""
     yield _long_batches(new, 10_100)
 
 
@@ -113,7 +115,7 @@ def _(new: New) -> Plans:
 
 @DEEP("entries", scripts=0)
 def _(new: New) -> Plans:
-    """Each batch lists over 2^17 groups of episodes."""
+    """Each batch lists over 2^17 episodes one by one."""
     yield _long_batches(new, 2**17 + 1)
 
 
