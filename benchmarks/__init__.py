@@ -19,6 +19,7 @@ NAMES = (
     "growth",
     "analysis",
     "chains",
+    "linear",
     "geometry",
     "schedules",
     "sequential",

@@ -108,7 +108,7 @@ def _reader(
     survivors: VersionSpace, rule: str, alpha: Number
 ) -> Callable[[Candidate, Batch], _Reading]:
     if isinstance(survivors, QVersionSpace):
-        return partial(_listed, survivors, _Evidence(rule, alpha))
+        return partial(_estimates, survivors, _Evidence(rule, alpha))
     if not isinstance(survivors, ConstrainedQVersionSpace):
         raise _without_q_values("this class")
     if rule != "per-batch" and alpha:  # At α = 0 the two rules are one.
@@ -125,7 +125,9 @@ def _constrained(
     return own, partial(survivors.bound_q_errors, steps, alpha)
 
 
-def _listed(survivors: QVersionSpace, evidence: _Evidence, f: Candidate, batch: Batch) -> _Reading:
+def _estimates(
+    survivors: QVersionSpace, evidence: _Evidence, f: Candidate, batch: Batch
+) -> _Reading:
     own: defaultdict[int, Number] = defaultdict(int)
     errors: defaultdict[int, Any] = defaultdict(int)
     for steps in batch:

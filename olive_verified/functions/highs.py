@@ -135,7 +135,7 @@ class Polytope:
 
 
 def _solver(variables: int) -> Any:
-    solver: Any = highspy.Highs()
+    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in {"output_flag": False, "presolve": "off", "mip_rel_gap": 0.0}.items():
         solver.setOptionValue(option, value)
     solver.addVars(variables, np.zeros(variables), np.ones(variables))

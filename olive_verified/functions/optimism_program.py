@@ -54,7 +54,7 @@ class OptimismProgram:
     def prediction(self) -> Sum:
         """Line 2's estimate, which is the objective."""
         total: Sum = defaultdict(int)
-        for x in np.flatnonzero(self.share):
+        for x in np.flatnonzero(self.share).tolist():
             self._add_value(total, None, 0, x, self.share[x])
         return total
 

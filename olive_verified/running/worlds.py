@@ -78,7 +78,7 @@ class ModelWorld:
 def _with_stand_ins(features: Array, level: Level) -> Array:
     if level.forbidden is None:
         return features
-    contexts, actions = np.indices(features.shape[:2])
+    contexts, actions = np.meshgrid(*map(np.arange, features.shape[:2]), indexing="ij")
     return np.asarray(features[contexts, level.allowed(actions, contexts)])
 
 

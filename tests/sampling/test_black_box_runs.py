@@ -111,6 +111,13 @@ def test_the_tabular_class_needs_no_model():
         learn(gym.make("CartPole-v1"), None, function_class="tabular")
 
 
+@pytest.mark.parametrize("algorithm", ["olive", "elimination"])
+def test_the_linear_class_needs_no_model(algorithm):
+    options = {"features": np.tile(np.eye(2), (3, 1, 1)), "algorithm": algorithm, "phi": 0.01}
+    result = learn(Doors(), None, function_class="linear", **options)
+    assert result.policy.weights.argmax(axis=1).tolist() == [1, 1]
+
+
 def test_truncation_is_refused_or_chosen():
     with pytest.raises(ov.InputError, match=r"episode \d+, step 0.*truncated"):
         learn(Doors(time_limit=1))
