@@ -25,6 +25,7 @@ from olive_verified.numbers import at_most
 from olive_verified.options import ALGORITHMS, DEFAULTS, RUN_OPTIONS, Option
 
 if TYPE_CHECKING:
+    from olive_verified.algorithms.record import Round
     from olive_verified.running.result import Run
 
 
@@ -111,13 +112,14 @@ def _summary(result: "Run") -> str:
     cost = f"{len(result.rounds)} round(s) and {pretty(result.episodes)} episodes"
     if result.policy is None:
         return f"{result.status} after {cost}. {result.explanation}"
-    what = "returned" if result.status == "returned" else f"{result.status} and, as its best,"
-    value, worth, loss = result.policy_value, "", ""
-    if value is not None:
-        worth = f", worth {in_both_units(value, result.units)},"
+    value = result.policy_value
+    worth = "" if value is None else f", worth {in_both_units(value, result.units)}"
+    summary = f"returned {_name(result)}{worth}{',' if worth else ''} after {cost}."
+    if result.status != "returned":
+        summary = f"{result.status} after {cost}. The best so far is {_name(result)}{worth}."
     if result.schedule is None and result.loss_bound is not None:
-        loss = f" It loses at most {at_most(result.loss_bound)} against the best valid function."
-    return f"{what} {_name(result)}{worth} after {cost}.{loss}"
+        summary += f" It loses at most {at_most(result.loss_bound)} to the best valid function."
+    return summary
 
 
 def _name(result: "Run") -> str:
@@ -141,16 +143,20 @@ def _describe_schedule(result: "Run") -> None:
     say(f"Schedule ({schedule.name}): phi = {float(schedule.phi):.6g}, {data}\n")
 
 
-def _describe(result: "Run") -> None:
-    _describe_schedule(result)
+def _describe_rounds(rounds: "tuple[Round, ...]") -> None:
     headings = ["round", "function", "sum of self-errors", "learns at level", "survivors"]
     rows: list[list[object]] = []
-    for t, step in enumerate(result.rounds, 1):
-        bound = [] if step.loss_bound is None else [step.episodes, at_most(step.loss_bound)]
+    for t, step in enumerate(rounds, 1):
         rows.append([t, str(step.function), sum(step.self_errors), step.level, step.survivors])
-        rows[-1] += bound
-    bounded = any(step.loss_bound is not None for step in result.rounds)
-    table(headings + ["episodes", "loss bound"] * bounded, rows)
+        if step.loss_bound is not None:
+            rows[-1] += [step.episodes, at_most(step.loss_bound)]
+    if rows:
+        table([*headings, "episodes", "loss bound"][: max(map(len, rows))], rows)
+
+
+def _describe(result: "Run") -> None:
+    _describe_schedule(result)
+    _describe_rounds(result.rounds)
     for guess in result.guesses:
         say(f"Guess M = {guess.sizes.rank}: {guess.status} in round {guess.rounds}")
     verb = "" if result.status == "returned" else "ended with "
