@@ -1,4 +1,4 @@
-"""The ellipses of Lemma 3's proof for a run at a level of rank 2, as shapes to draw."""
+"""The ellipses of Lemma 3's proof for a run at a level of rank 2 or 1, as shapes to draw."""
 
 import math
 from collections import Counter
@@ -70,7 +70,8 @@ def shrinking(run: Run, level: NumberLike | None = None) -> Shrinking:
         raise InputError("run", "the ellipses are those of OLIVE's proof", hint)
     levels = list(minimal_factorizations(run.problem))
     h = _level(levels, Counter(step.level or 0 for step in steps.values()), level)
-    nu, xi = levels[h].nu.astype(float), levels[h].xi.astype(float)
+    padding = ((0, 0), (0, 2 - levels[h].dimension))  # At rank 1 all lies on a line of the plane.
+    nu, xi = (np.pad(part.astype(float), padding) for part in (levels[h].nu, levels[h].xi))
 
     ball = Ellipsoid.ball(2, radius=float(np.linalg.norm(xi, axis=1).max()))
     found, normals, panels = [mvee_of_cut(ball, [])], [], []
@@ -101,7 +102,7 @@ def shrinking(run: Run, level: NumberLike | None = None) -> Shrinking:
 
 
 def _level(levels: list[Factorization], cuts: Counter[int], asked: NumberLike | None) -> int:
-    drawable = [h for h, n in cuts.most_common() if levels[h].dimension == 2 and n <= MAX_CUTS]
+    drawable = [h for h, n in cuts.items() if levels[h].dimension in (1, 2) and n <= MAX_CUTS]
     if asked is not None:
         wanted = parse_integer(asked, "level", least=0, most=len(levels) - 1)
         drawable = [h for h in drawable if h == wanted]
@@ -109,10 +110,10 @@ def _level(levels: list[Factorization], cuts: Counter[int], asked: NumberLike | 
         cut = "; ".join(f"level {h}, rank {levels[h].dimension}, {n}×" for h, n in cuts.items())
         raise InputError(
             "run" if asked is None else "level",
-            f"ellipses need a level of rank 2 that was cut 1 to {MAX_CUTS} times",
+            f"ellipses need a level of rank 1 or 2 that was cut 1 to {MAX_CUTS} times",
             f"This run cut {cut or 'none in its last guess'}.",
         )
-    return drawable[0]
+    return max(drawable, key=lambda h: (levels[h].dimension, cuts[h]))
 
 
 def _to_circle(ellipse: Ellipsoid | None) -> Array:
