@@ -1,7 +1,7 @@
 (** Theorem 3 and its two lemmas, at the sample sizes that the package evaluates. *)
 
 From Coq Require Import Lra Lia ClassicalDescription.
-From Olive Require Import Infinite.Statements Infinite.Uniform Infinite.Finitely.
+From Olive Require Import Infinite.Statements Infinite.Uniform Infinite.FewPairs.
 From Olive Require Import Infinite.Deviations.
 From Olive Require Import Infinite.Runs Infinite.Success Guarantees.Runs Guarantees.Budget.
 From Olive Require Import Process.Episodes Probability.Laws Probability.Tails Common.Rounding.

@@ -2,7 +2,7 @@
 
 From Coq Require Import Lra Lia Classical.
 From Olive Require Import Infinite.Algorithm Infinite.Constants Infinite.Products Infinite.Uniform.
-From Olive Require Import Infinite.Finitely Process.Episodes Probability.Laws.
+From Olive Require Import Infinite.FewPairs Process.Episodes Probability.Laws.
 From Olive Require Import Common.Inequalities Common.Sums.
 
 Lemma mean_of_three {A} (sample : list A) k c u v w g :

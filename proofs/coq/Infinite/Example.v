@@ -1,7 +1,8 @@
 (** The hypotheses of Statements.v can be met. *)
 
 From Coq Require Import Lra Lia Classical ClassicalDescription ConstructiveEpsilon FinFun.
-From Olive Require Import Infinite.Statements Infinite.Patterns Infinite.Products Infinite.Finitary.
+From Olive Require Import Infinite.Statements Infinite.Patterns Infinite.Products.
+From Olive Require Import Infinite.FiniteLaws.
 From Olive Require Import Probability.Laws Common.Sums.
 
 Theorem two_labellings : one_point_has_two_patterns_statement.
@@ -19,25 +20,25 @@ Qed.
 
 (** ** Processes with finitely many outcomes *)
 
-Lemma finitary_process_is_measurable P C :
-  (1 <= actions P)%nat -> finitary (start P) -> (forall e a, finitary (next P e a)) ->
+Lemma finite_like_process_is_measurable P C :
+  (1 <= actions P)%nat -> finite_like (start P) -> (forall e a, finite_like (next P e a)) ->
   suitably_measurable (start P) (values C) /\ forall roll_in h, measurable_for_errors P C roll_in h.
 Proof.
-  intros some first later. split; [now apply finitary_is_measurable|]. intros roll_in h.
-  assert (choices : forall i x, finitary (deviate P roll_in h i x)).
-  { intros i x. unfold deviate. destruct (i =? h); [|apply finitary_certain].
-    rewrite <- (seq_length (actions P) 0) in some. apply finitary_evenly in some.
+  intros some first later. split; [now apply finite_like_is_measurable|]. intros roll_in h.
+  assert (choices : forall i x, finite_like (deviate P roll_in h i x)).
+  { intros i x. unfold deviate. destruct (i =? h); [|apply finite_like_certain].
+    rewrite <- (seq_length (actions P) 0) in some. apply finite_like_evenly in some.
     unfold evenly in some. now rewrite seq_length in some. }
-  assert (forall k, finitary (play P (deviate P roll_in h) k))
-    by (induction k; cbn [play]; auto 7 using finitary_bind, finitary_certain).
-  split; [|split]; apply finitary_is_measurable; unfold episode; trivial.
+  assert (forall k, finite_like (play P (deviate P roll_in h) k))
+    by (induction k; cbn [play]; auto 7 using finite_like_bind, finite_like_certain).
+  split; [|split]; apply finite_like_is_measurable; unfold episode; trivial.
 Qed.
 
 Theorem finite_process_is_measurable : finite_laws_are_measurable_statement.
 Proof.
-  assert (enough : forall A (d : law A), has_finite_outcomes d -> is_law d -> finitary d).
-  { intros A d (l & -> & weights) [_ mass]. now apply finitary_finite. }
-  intros P C [] first later. apply finitary_process_is_measurable; auto.
+  assert (enough : forall A (d : law A), has_finite_outcomes d -> is_law d -> finite_like d).
+  { intros A d (l & -> & weights) [_ mass]. now apply finite_like_finite. }
+  intros P C [] first later. apply finite_like_process_is_measurable; auto.
 Qed.
 
 (** ** One level. Action 0 pays 1/2, action 1 nothing, and policy k takes action 1 at context k. *)
@@ -105,8 +106,8 @@ Qed.
 
 Lemma singletons_are_admissible : pairs_admissible process singletons 6 6 1 (1 / 4) 1.
 Proof.
-  destruct (finitary_process_is_measurable process singletons) as [first later];
-    [simpl; lia | apply finitary_certain | intros; apply finitary_certain|].
+  destruct (finite_like_process_is_measurable process singletons) as [first later];
+    [simpl; lia | apply finite_like_certain | intros; apply finite_like_certain|].
   split; auto using process_is_well_formed, singletons_have_dimensions, singletons_factorize.
   - repeat split; lra || lia.
   - unfold least_zeta; simpl. lra.

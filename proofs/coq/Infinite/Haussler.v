@@ -2,7 +2,8 @@
     all far apart. And a largest family of such functions is a cover. *)
 
 From Coq Require Import Lra Lia Classical.
-From Olive Require Import Infinite.Dimensions Infinite.Products Infinite.Finitary Infinite.Packing.
+From Olive Require Import Infinite.Dimensions Infinite.Products Infinite.FiniteLaws.
+From Olive Require Import Infinite.Packing.
 From Olive Require Import Probability.Laws Common.Totals Common.Rounding Common.Inequalities.
 
 Lemma family_covers {A} (set : A -> Prop) (far : A -> A -> Prop) most :
@@ -69,10 +70,10 @@ Hypothesis some : (1 <= length sample)%nat.
 Definition probes (L : nat) : law (X * R) :=
   bind (evenly sample) (fun x => bind (evenly (seq 0 L)) (fun j => certain (x, INR j / INR L))).
 
-Lemma finitary_probes L : (1 <= L)%nat -> finitary (probes L).
+Lemma finite_like_probes L : (1 <= L)%nat -> finite_like (probes L).
 Proof.
   intros fine. rewrite <- (seq_length L 0) in fine.
-  unfold probes. auto using finitary_bind, finitary_evenly, finitary_certain.
+  unfold probes. auto using finite_like_bind, finite_like_evenly, finite_like_certain.
 Qed.
 
 Lemma thresholds_between u v (x : X) L : (1 <= L)%nat -> 0 <= u x <= 1 -> 0 <= v x <= 1 ->
@@ -101,7 +102,7 @@ Lemma probes_tell_apart u v L : (1 <= L)%nat ->
   mean sample (fun x => Rabs (u x - v x)) - / INR L
   <= expect (probes L) (disagree (exceeds u) (exceeds v)).
 Proof.
-  intros fine first second. pose proof (finitary_evenly sample some) as F.
+  intros fine first second. pose proof (finite_like_evenly sample some) as F.
   rewrite <- expect_evenly, <- (expect_const (evenly sample) (/ INR L)), <- expect_minus by apply F.
   apply (expect_monotone _ F). intros x (p & (? & [= _ ->] & inside)%in_map_iff & _).
   rewrite expect_bind, expect_evenly. apply thresholds_between; auto.
@@ -119,7 +120,7 @@ Proof.
   intros family members [least apart]%common_gap.
   specialize (apart (S least) (Nat.le_succ_diag_r _)).
   assert (fine : (1 <= S least)%nat) by lia. rewrite <- (map_length exceeds).
-  apply (packing_bound (probes (S least)) (finitary_probes _ fine) alpha positive
+  apply (packing_bound (probes (S least)) (finite_like_probes _ fine) alpha positive
     (thresholded class));
     auto using thresholded_labels.
   - apply Forall_map, (Forall_impl _) with (2 := members). intros u ?. now exists u.

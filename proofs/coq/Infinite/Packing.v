@@ -5,7 +5,7 @@
     functions that are far apart make many errors, unless m points tell most of them apart. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Infinite.Dimensions Infinite.Patterns Infinite.Cube Infinite.Finitary.
+From Olive Require Import Infinite.Dimensions Infinite.Patterns Infinite.Cube Infinite.FiniteLaws.
 From Olive Require Import Infinite.Counting Probability.Laws Geometry.Elimination Common.Euler.
 From Olive Require Import Common.Totals Common.Rounding Common.Inequalities.
 
@@ -125,7 +125,7 @@ Proof.
 Qed.
 
 Variable mu : law X.
-Hypothesis F : finitary mu.
+Hypothesis F : finite_like mu.
 
 Definition mean_minority U : R := expect mu (fun x => minority x U).
 
@@ -218,12 +218,12 @@ Hypotheses (members : Forall class U) (apart : separated U).
 Lemma errors_compared m count : (forall xs, length xs = m -> at_most (patterns class xs) count) ->
   INR (S m) * (alpha / 2 * (size U - count)) <= INR d * size U.
 Proof.
-  intros few. pose proof (fun k => finitary_draws mu k F) as tuples.
+  intros few. pose proof (fun k => finite_like_draws mu k F) as tuples.
   apply Rle_trans with (expect (draws (S m) mu) (fun xs => errors xs U)).
   - rewrite mean_errors. apply Rmult_le_compat_l; [apply pos_INR|].
     rewrite <- (expect_const (draws m mu) (_ * _)) by apply tuples.
     apply (expect_monotone _ (tuples m)).
-    intros xs (all & ? & listed)%(draws_have_length mu m (finitary_is_law mu F))%few.
+    intros xs (all & ? & listed)%(draws_have_length mu m (finite_like_is_law mu F))%few.
     eapply Rle_trans, (many_errors xs U all apart); [nra|].
     intros f inside. apply listed.
     exists f. split; [|reflexivity].

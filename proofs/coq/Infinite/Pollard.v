@@ -2,7 +2,7 @@
     second sample. Exchanging draws between the two gives random signs, and then a cover will do. *)
 
 From Coq Require Import Lra Lia Classical ClassicalDescription.
-From Olive Require Import Infinite.Dimensions Infinite.Finitary Infinite.Signs Infinite.Patterns.
+From Olive Require Import Infinite.Dimensions Infinite.FiniteLaws Infinite.Signs Infinite.Patterns.
 From Olive Require Import Probability.Hoeffding Probability.Laws Common.Totals Common.Inequalities.
 From Olive Require Import Common.Rounding.
 
@@ -136,10 +136,10 @@ Lemma with_random_signs :
   expect (draws n coin) (fun marks => probability samples (large marks))
   <= expect samples size * (2 * tail).
 Proof.
-  unfold probability. rewrite (expect_swap _ (finitary_coins n)), <- expect_scal_r.
+  unfold probability. rewrite (expect_swap _ (finite_like_coins n)), <- expect_scal_r.
   apply (expect_le_surely _ _ _ LS).
   2:{ apply bounded_minus; [boundedness|].
-      apply (chances_are_bounded _ _ (fun sample marks => large marks sample)), finitary_coins. }
+      apply (chances_are_bounded _ _ (fun sample marks => large marks sample)), finite_like_coins. }
   intros sample inside. pose proof (draws_have_length d n L sample inside) as long.
   replace (INR n * _ / _) with (INR n * (alpha / 8) ^ 2 / (2 * b ^ 2)) by (field; lra).
   rewrite <- long. apply (signs_on_a_cover b wide); [now rewrite long | lra | now apply covers|].
@@ -167,12 +167,12 @@ Proof.
   intros measurable.
   destruct (Rlt_le_dec (INR n * alpha ^ 2 / b ^ 2) 6) as [few | many]; [now apply with_few_draws|].
   pose proof (against_second_sample many). pose proof with_random_signs.
-  pose proof (finitary_coins n) as coins.
+  pose proof (finite_like_coins n) as coins.
   enough (chance_of_two d n (means_differ class (alpha / 2))
           <= 2 * expect (draws n coin) (fun marks => probability samples (large marks))) by lra.
   rewrite <- (expect_const (draws n coin) (chance_of_two _ _ _)), <- expect_scal by apply coins.
   apply (expect_monotone _ coins). intros marks inside. apply with_any_signs; [assumption|].
-  apply (draws_have_length coin); [apply finitary_evenly; simpl; lia | exact inside].
+  apply (draws_have_length coin); [apply finite_like_evenly; simpl; lia | exact inside].
 Qed.
 
 End Pollard.

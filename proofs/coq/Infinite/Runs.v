@@ -1,7 +1,7 @@
 (** Lemmas 2 and 3 for pairs: what holds on a run whose estimates are accurate. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Infinite.Algorithm Infinite.Finitely Guarantees.Constants.
+From Olive Require Import Infinite.Algorithm Infinite.FewPairs Guarantees.Constants.
 From Olive Require Import Process.Episodes.
 From Olive Require Import Guarantees.Runs Geometry.Elimination.
 From Olive Require Import Common.Inequalities Common.Sums.

@@ -1,13 +1,13 @@
 (** Sums with random signs: Hoeffding's inequality for them, and its union over a cover. *)
 
 From Coq Require Import Lra Lia Classical.
-From Olive Require Import Infinite.Dimensions Infinite.Finitary Probability.Hoeffding.
+From Olive Require Import Infinite.Dimensions Infinite.FiniteLaws Probability.Hoeffding.
 From Olive Require Import Probability.Laws Probability.Stages Common.Totals Common.Inequalities.
 
 Definition coin : law bool := evenly [true; false].
 
-Lemma finitary_coins n : finitary (draws n coin).
-Proof. apply finitary_draws, finitary_evenly. simpl. lia. Qed.
+Lemma finite_like_coins n : finite_like (draws n coin).
+Proof. apply finite_like_draws, finite_like_evenly. simpl. lia. Qed.
 
 Section Signs.
 Context {X : Type}.
@@ -60,7 +60,7 @@ Proof.
   - pose proof (exp_pos (l * (-1 * u x))).
     pose proof (exp_pos (l * (1 * u x))). simpl. lra.
   - replace (1 * (l ^ 2 * b ^ 2 / 2)) with (l ^ 2 * (b - - b) ^ 2 / 8) by field.
-    apply hoeffding_lemma; [lra | apply finitary_evenly; simpl; lia | | simpl; ring].
+    apply hoeffding_lemma; [lra | apply finite_like_evenly; simpl; lia | | simpl; ring].
     intros [|] _; specialize (range x); simpl; lra.
 Qed.
 
@@ -73,7 +73,8 @@ Proof.
   assert (0 <= l) by (apply le_quotient; nra).
   apply Rle_trans with (expect (draws (length sample) coin) (fun marks =>
     exp (- (l * (n * t))) * (exp (l * signed marks sample u) + exp (- l * signed marks sample u)))).
-  - apply (expect_monotone _ (finitary_coins _)); intros marks _. set (s := signed marks sample u).
+  - apply (expect_monotone _ (finite_like_coins _)); intros marks _.
+    set (s := signed marks sample u).
     rewrite Rmult_plus_distr_l, <- !exp_plus.
     pose proof (exp_pos (- (l * (n * t)) + l * s)).
     pose proof (exp_pos (- (l * (n * t)) + - l * s)).
@@ -108,7 +109,7 @@ Theorem signs_on_a_cover (class : (X -> R) -> Prop) sample t size :
   <= size * (2 * exp (- (INR (length sample) * t ^ 2 / (2 * b ^ 2)))).
 Proof.
   intros some%lt_0_INR nonneg (cover & few & near) range.
-  pose proof (finitary_is_law _ (finitary_coins (length sample))) as L.
+  pose proof (finite_like_is_law _ (finite_like_coins (length sample))) as L.
   eapply Rle_trans, Rmult_le_compat_r, few; [|apply Rmult_le_pos, Rlt_le, exp_pos; lra].
   eapply Rle_trans, (union_bound _ _ (fun i marks =>
     INR (length sample) * t < Rabs (signed marks sample (clipped (nth i cover (fun _ => 0))))) _ L).

@@ -136,7 +136,7 @@ Definition has_finite_outcomes {A} (d : law A) : Prop :=
 
 Definition finite_laws_are_measurable_statement : Prop := forall P C,
   well_formed P -> has_finite_outcomes (start P) ->
-    (forall e a, has_finite_outcomes (next P e a)) ->
+  (forall e a, has_finite_outcomes (next P e a)) ->
   suitably_measurable (start P) (values C) /\ forall roll_in h, measurable_for_errors P C roll_in h.
 
 (** Theorem 3's hypotheses can all be met, with infinitely many policies, some bad. *)

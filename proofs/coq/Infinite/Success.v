@@ -2,7 +2,7 @@
 
 From Coq Require Import Lra Lia ClassicalDescription.
 From Olive Require Import Guarantees.Constants Guarantees.Runs Process.Episodes.
-From Olive Require Import Infinite.Algorithm Infinite.Finitely Infinite.Runs.
+From Olive Require Import Infinite.Algorithm Infinite.FewPairs Infinite.Runs.
 From Olive Require Import Probability.Laws Probability.Stages.
 
 Section Success.

@@ -1,7 +1,8 @@
 (** Corollary 2 for values in [0, 1], from the bounds of Haussler and Pollard. *)
 
 From Coq Require Import Lra Lia.
-From Olive Require Import Infinite.Dimensions Infinite.Finitary Infinite.Haussler Infinite.Pollard.
+From Olive Require Import Infinite.Dimensions Infinite.FiniteLaws Infinite.Haussler.
+From Olive Require Import Infinite.Pollard.
 From Olive Require Import Probability.Laws Common.Rounding Common.Totals Common.Inequalities.
 
 (** Corollary 2's n, where [odds] is its 1/δ. *)

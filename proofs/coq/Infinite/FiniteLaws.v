@@ -4,18 +4,18 @@
 From Coq Require Import Lra Lia.
 From Olive Require Import Infinite.Dimensions Probability.Laws Common.Totals.
 
-Record finitary {A} (d : law A) : Prop := {
-  finitary_is_law : is_law d;
+Record finite_like {A} (d : law A) : Prop := {
+  finite_like_is_law : is_law d;
   expect_monotone : forall g h, surely d (fun a => g a <= h a) -> expect d g <= expect d h;
   expect_swap : forall B (other : law B) g,
     expect d (fun a => expect other (g a)) = expect other (fun b => expect d (fun a => g a b))
 }.
 
-Lemma finitary_certain {A} (a : A) : finitary (certain a).
+Lemma finite_like_certain {A} (a : A) : finite_like (certain a).
 Proof. split; [apply is_law_certain | intros g h below; now apply below | reflexivity]. Qed.
 
-Lemma finitary_bind {A B} (d : law A) (k : A -> law B) :
-  finitary d -> (forall a, finitary (k a)) -> finitary (bind d k).
+Lemma finite_like_bind {A B} (d : law A) (k : A -> law B) :
+  finite_like d -> (forall a, finite_like (k a)) -> finite_like (bind d k).
 Proof.
   intros first second. split.
   - apply is_law_bind; [apply first | apply second].
@@ -25,11 +25,11 @@ Proof.
     apply expect_ext; intros a. apply second.
 Qed.
 
-Lemma finitary_draws {A} (d : law A) n : finitary d -> finitary (draws n d).
-Proof. intros ?. induction n; cbn [draws]; auto using finitary_bind, finitary_certain. Qed.
+Lemma finite_like_draws {A} (d : law A) n : finite_like d -> finite_like (draws n d).
+Proof. intros ?. induction n; cbn [draws]; auto using finite_like_bind, finite_like_certain. Qed.
 
-Lemma finitary_finite {A} (l : list (R * A)) :
-  (forall p a, In (p, a) l -> 0 <= p) -> weighted l (fun _ => 1) = 1 -> finitary (finite l).
+Lemma finite_like_finite {A} (l : list (R * A)) :
+  (forall p a, In (p, a) l -> 0 <= p) -> weighted l (fun _ => 1) = 1 -> finite_like (finite l).
 Proof.
   intros weights mass. split; [now apply is_law_finite | clear mass..].
   - intros g h. unfold surely; simpl.
@@ -53,9 +53,9 @@ Proof.
   induction l as [|a l IH]; simpl in *; [|rewrite IH]; ring.
 Qed.
 
-Lemma finitary_evenly {A} (l : list A) : (1 <= length l)%nat -> finitary (evenly l).
+Lemma finite_like_evenly {A} (l : list A) : (1 <= length l)%nat -> finite_like (evenly l).
 Proof.
-  intros some%lt_0_INR. apply finitary_finite.
+  intros some%lt_0_INR. apply finite_like_finite.
   - intros p a (? & [= <- _] & _)%in_map_iff. now apply Rlt_le, Rinv_0_lt_compat.
   - change (expect (evenly l) (fun _ => 1) = 1). rewrite expect_evenly.
     change (total l (fun _ => 1) / INR (length l) = 1). rewrite total_const. field; lra.
@@ -66,7 +66,7 @@ Proof. intros L s inside. now apply (surely_draws d n (fun _ => True) L). Qed.
 
 Section Exchange.
 Context {X : Type} (d : law X).
-Hypothesis F : finitary d.
+Hypothesis F : finite_like d.
 
 Let twice n (g : list X -> list X -> R) := expect (draws n d) (fun s => expect (draws n d) (g s)).
 
@@ -84,7 +84,7 @@ Proof.
   all: exact (IH (fun s t => g (x :: s) (y :: t))).
 Qed.
 
-Theorem finitary_is_measurable class : suitably_measurable d class.
+Theorem finite_like_is_measurable class : suitably_measurable d class.
 Proof.
   intros marks t.
   exact (exchange_keeps_expectation marks (fun a b => indicator (means_differ class t a b))).

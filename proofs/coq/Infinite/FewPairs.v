@@ -14,7 +14,7 @@ Definition own_pair_errors_within P (t : R) (f : candidate P) (data : batch P) :
   forall h, (h < horizon P)%nat ->
   Rabs (pair_own_error P data f h - pair_error P f (policy_of f) h) <= t.
 
-Section Finitely.
+Section FewPairs.
 Variables (P : problem) (C : classes P) (d_policy d_value : R).
 Hypotheses (W : well_formed P) (sized : has_dimensions P C d_policy d_value).
 Local Notation H := (horizon P).
@@ -73,4 +73,4 @@ Proof.
   exact (suspect_is_wrong _ th (one f inside) eps 0 data threshold close h).
 Qed.
 
-End Finitely.
+End FewPairs.
