@@ -67,7 +67,7 @@ class Functions:
             raise InputError("q", "it holds a value that is not a finite number", "Correct it.")
         self.count: int = levels[0].shape[0]
         self.horizon: int = len(levels)
-        self.contexts = max(level.shape[1] for level in levels)
+        self.contexts: int = max(level.shape[1] for level in levels)
         self.actions: int = levels[0].shape[2]
         self.policy: list[Integers] = [level.argmax(axis=2) for level in levels]
         self.value: list[Floats] = [level.max(axis=2) for level in levels]

@@ -233,7 +233,8 @@ class RunPlan:
         elif self.order == "best-last":
             ranks.reverse()
         turn, width = self.first_context, len(self.tables.rows[0][0])
-        spare: list[list[float]] = [[1] + [0] * (self.actions - 1)] * self.spare_contexts
+        row: list[float] = [1, *[0] * (self.actions - 1)]  # Integers are quick to write and read.
+        spare = [row] * self.spare_contexts
         tables = [[spare + rows[turn:] + rows[:turn] for rows in f] for f in self.tables.rows]
         ranks = [1] * self.spare_functions + ranks
         contexts = [self.spare_contexts + (x - turn) % width for x in range(width)]

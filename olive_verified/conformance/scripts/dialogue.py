@@ -64,9 +64,9 @@ class ScriptDialogue(Dialogue):
         except Broken as error:
             self._fail(error)
         if self._playing is None:
-            batch, t = self._current, (self.referee.round or 1) - 1
-            position = Position(self.referee.stage, t, batch.count, batch.function, batch.level)
-            play = self._provider(position)
+            batch, stage = self._current, self.referee.stage
+            t = len(self.referee.rounds) - (stage == "decide")
+            play = self._provider(Position(stage, t, batch.count, batch.function, batch.level))
             self._playing = PlayedEpisode([next(play)[0]]), play
         return self._playing[0].x[0]
 
@@ -83,9 +83,8 @@ class ScriptDialogue(Dialogue):
         x, r = play.send(a)
         episode.a.append(a)
         episode.r.append(r)
-        if terminated := len(episode.a) == functions.horizon:
-            return x, r, terminated
-        episode.x.append(x)
+        if not (terminated := len(episode.a) == functions.horizon):
+            episode.x.append(x)
         return x, r, terminated
 
     def _end_episode(self) -> None:
