@@ -12,6 +12,7 @@ import olive_verified as ov
 from olive_verified.functions import linear, optimiser
 from olive_verified.functions.greedy_policies import policies
 from olive_verified.functions.subspace import Subspace
+from olive_verified.functions.tabular import Tabular
 from olive_verified.sampling.counts import Expectations
 
 # Two steps. Action 1 leads to state 1, where action 0 pays 1/2. In state 0, action 0 pays 1/8.
@@ -213,3 +214,18 @@ def test_a_sweep_judges_the_runs_whose_class_holds_q_star(cli, archive, tmp_path
     rows = {row["sparsity"]: row for row in csv.DictReader(output.read_text("utf-8").splitlines())}
     assert (rows["1"]["best_valid_value"], rows["3"]["best_valid_value"]) == ("", "0.5")
     assert rows["3"]["failed"] == "0"
+
+
+def test_one_hot_features_predict_as_the_tabular_class_does():
+    problem = ov.load("zoo:tabular", env_args={"states": 3, "actions": 2}, horizon=2, exact=True)
+    source = Expectations(problem.process)
+    shape = {"contexts": [3, 3], "actions": 2, "exact": True, "time_limit": 99}
+    one_hot = np.eye(6, dtype=int).reshape(3, 2, 6) * Fraction(1)
+    predictions = []
+    for functions in (Tabular(**shape), linear.Linear(**shape, features=[one_hot] * 2)):
+        survivors = functions.version_space(source.collect(1, None))
+        for f, h in [(0, 0), (0, 1), (1, 1)]:
+            survivors.eliminate(source.collect(1, problem.table[f], uniform_level=h), h, 0)
+        predictions.append(float(problem.process.start @ survivors.most_optimistic().values[0]))
+    assert problem.optimal_value <= predictions[0] == pytest.approx(predictions[1], abs=1e-5)
+    assert predictions[0] < 1
