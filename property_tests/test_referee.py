@@ -4,12 +4,13 @@ import functools
 import json
 import shutil
 from collections import Counter
+from importlib.resources import files
 
 import pytest
 from hypothesis import given, seed, settings
 
 from olive_verified import load, run
-from olive_verified.conformance import referee
+from olive_verified.conformance import known_implementations, referee
 from olive_verified.conformance.audit import audit
 from olive_verified.conformance.audit.proved.judging import judge
 from olive_verified.conformance.audit.proved.samples import SampledRun
@@ -80,10 +81,10 @@ def assert_they_agree(tried):
 
 
 @functools.cache
-def scenarios():
-    """Of every case that is a run in batches, in the default profile."""
-    runs = (case for case in select() if {"olive", "oliver"} & set(case.needs))
-    return [s for case in runs for s in case.scenarios(run_seed()) if s.provider]
+def scenarios(case):
+    """Those that are runs in batches. The seed is the one for which caught_by.json holds."""
+    in_batches = {"olive", "oliver"} & set(case.needs)
+    return [scenario for scenario in case.scenarios(0) if scenario.provider] if in_batches else []
 
 
 def values_in(scenario):
@@ -114,7 +115,9 @@ def test_on_the_references_runs(tmp_path):
 @agreement
 def test_on_the_designed_cases():
     plain = KnownImplementation(PlainOlive).adapter()
-    tried = [transcripts.played(plain, scenario)[0] for scenario in scenarios()]
+    tried = [
+        transcripts.played(plain, scenario)[0] for case in select() for scenario in scenarios(case)
+    ]
     assert assert_they_agree(tried) == {("passed", None): len(tried)}
 
 
@@ -124,8 +127,9 @@ def test_on_the_permitted_implementations():
     adapters = [
         known.adapter() for known in defined_in(permitted).values() if known.concerns("olive")
     ]
+    quick = (s for case in select() if "/scale/" not in case.id for s in scenarios(case))
     tried = {}
-    for index, scenario in enumerate(s for s in scenarios() if values_in(s) <= 100):
+    for index, scenario in enumerate(s for s in quick if values_in(s) <= 100):
         for adapter in adapters:
             transcript, _ = transcripts.played(adapter, scenario)
             tried[index, json.dumps(transcript[1:])] = transcript
@@ -135,14 +139,15 @@ def test_on_the_permitted_implementations():
 
 @agreement
 def test_on_the_faulty_implementations():
-    """Each on the first case that it fails."""
+    """Each on a case that it is known to fail."""
+    caught_by = json.loads((files(known_implementations) / "caught_by.json").read_text("utf-8"))
 
-    def first_failure(adapter):
-        runs = (transcripts.played(adapter, scenario) for scenario in scenarios())
+    def failure(known):
+        adapter, (case,) = known.adapter(), select(caught_by[known.name][0])
+        runs = (transcripts.played(adapter, scenario) for scenario in scenarios(case))
         return next(transcript for transcript, rule in runs if rule)
 
-    faulty = [known.adapter() for known in MISTAKES.values() if known.concerns("olive")]
-    found = assert_they_agree(map(first_failure, faulty))
+    found = assert_they_agree(failure(one) for one in MISTAKES.values() if one.concerns("olive"))
     assert {rule for verdict, rule in found if verdict == "failed"} >= set(RULES) - {"roll-in"}
 
 

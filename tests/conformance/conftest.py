@@ -3,11 +3,11 @@ import json
 import sys
 from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 
 import jsonschema
 import pytest
 
+from olive_verified.conformance import known_implementations
 from olive_verified.conformance.cases import select
 from olive_verified.conformance.checker import dialogue_of
 from olive_verified.conformance.rules import Broken
@@ -56,7 +56,7 @@ def first_failure():
 @pytest.fixture(scope="session")
 def caught_by():
     """For each fault, a case that it fails and the rule that it breaks there."""
-    return json.loads(Path(__file__).with_name("caught_by.json").read_text("utf-8"))
+    return json.loads((files(known_implementations) / "caught_by.json").read_text("utf-8"))
 
 
 @pytest.fixture(scope="session")
