@@ -11,6 +11,7 @@ from .coq_checks import assert_accepted, assert_rejected, edited, proves, refute
         proves("proposition_7", "proposition-7"),
         proves("proposition_1", "proposition-1"),
         proves("theorem_5", "theorem-5"),
+        proves("backups_give_the_value", "proposition-1/values", "theorem-5/values"),
         rules_out("one_pull_can_suffice", "proposition-7"),
         rules_out("no_mdp_is_hard_for_all", "proposition-1", "theorem-5"),
     ],

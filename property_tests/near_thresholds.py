@@ -90,6 +90,11 @@ class NearThresholds:
         """With one function, which predicts 0."""
         return Problem(self.process, [self._function({(0, 0): -MEAN_REWARD})])
 
+    def with_errors(self, errors):
+        """With Q*, and a function that has these errors, one for each level, in every state."""
+        bonuses = {(h, s): error for h, error in enumerate(errors) for s in self._states(h)}
+        return Problem(self.process, [self._function(bonuses), self._function({})])
+
     def probes(self, rounds, loop, sign, margin):
         """Bonuses that put each probe `margin` beyond the threshold, in its decoy's round."""
         estimate = weighted_error if loop.rule == "olive" else plain_error

@@ -181,7 +181,7 @@ lessons = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1)), max_size=2).
 )
 
 
-@evidence(f"{CLAIM}/tabular", kind="tested", tools=TOOLS)
+@evidence(f"{CLAIM}/tabular", "theorem-3/choices", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(12))
 @given(tiny, lessons, st.sampled_from([Fraction(0), Fraction(1, 37)]))
 def test_the_tabular_choice_is_the_most_optimistic(problem, lessons, phi):

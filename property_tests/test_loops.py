@@ -176,6 +176,16 @@ def test_a_function_that_promises_far_too_little_stops_the_run(name):
     assert sum(result.rounds[0].self_errors) < -2 * EPSILON
 
 
+@for_each("olive", "oliver", "guess-m")
+def test_a_level_whose_error_is_large_but_negative_is_not_picked(name):
+    errors = [Fraction(2, 5), Fraction(-1, 2), Fraction(2, 5)]
+    problem = NearThresholds(3, 2, exact=True).with_errors(errors)
+    sizes = Given(3, 2, 1, 2, EPSILON, DELTA)
+    result, batches = recorded_run(problem, **options_of(name, sizes, "counts"))
+    Replay(problem, result, batches, loops_of(name, sizes, "counts"))
+    assert result.rounds[0].level in (0, 2)
+
+
 PROBLEMS = decoy_problems(min_horizon=2, max_horizon=3) | problems(
     processes(min_horizon=2, min_actions=2, max_states=2), min_functions=3, max_functions=5
 )

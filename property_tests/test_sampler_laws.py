@@ -72,7 +72,7 @@ class LevelByLevel(Counts):
             yield list(Counts.collect(self, episodes, policy, **options))[h]
 
 
-@evidence(f"{CLAIM}/steps", kind="tested", tools=TOOLS)
+@evidence(f"{CLAIM}/steps", "theorem-1/samplers", "theorem-4/samplers", kind="tested", tools=TOOLS)
 @settings(max_examples=cases(20))
 @given(REQUESTS, SEEDS)
 def test_each_step_is_as_frequent_as_it_should_be(request_, seed):

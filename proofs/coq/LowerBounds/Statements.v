@@ -36,6 +36,10 @@ Definition theorem_5_statement : Prop := forall M H K eps (L : learner policy) n
   exists m, layered H K (fun _ => M) m /\
     probability (learned H m L n) (near_optimal H K m eps) <= 16 / 23.
 
+(** The V^π in [near_optimal] is Equation 1's, which Theorem 1 uses. The class [F] plays no part. *)
+Definition backups_give_the_value_statement : Prop := forall H K m F pi, is_mdp m ->
+  expect (initial m) (policy_v m pi H) = value (mdp_problem H K m F) (fun x => pi (fst x)).
+
 (** * False neighbours: the definitions let a learner succeed *)
 
 (** Proposition 7 is false without its budget: at K = 2 and τ = 7/20, one pull is enough. *)

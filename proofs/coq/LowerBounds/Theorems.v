@@ -1,7 +1,7 @@
 (** Each statement of Statements.v, proved under its name. *)
 
 From Olive Require Import LowerBounds.Bandits LowerBounds.Trees LowerBounds.Layered.
-From Olive Require Import LowerBounds.Values.
+From Olive Require Import LowerBounds.Values LowerBounds.Returns.
 From Olive Require Export LowerBounds.Statements.
 
 Theorem proposition_7 : proposition_7_statement.
@@ -12,6 +12,9 @@ Proof. exact trees_are_hard. Qed.
 
 Theorem theorem_5 : theorem_5_statement.
 Proof. exact layered_mdps_are_hard. Qed.
+
+Theorem backups_give_the_value : backups_give_the_value_statement.
+Proof. exact backups_give_the_mean_return. Qed.
 
 Theorem one_pull_can_suffice : one_pull_can_suffice_statement.
 Proof. exact one_pull_finds_the_arm. Qed.
