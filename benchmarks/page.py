@@ -1,4 +1,4 @@
-"""The results in docs/measurements.md: a table for each benchmark, with what it ran on."""
+"""The results in docs/measurements.md: a table for each benchmark, and the machine."""
 
 import os
 import platform
@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 PAGE = Path(__file__).parents[1] / "docs" / "measurements.md"
-HEADINGS = ("Figure", "Measured", "Target", "Verdict", "From")
+HEADINGS = ("Figure", "Measured", "Target")
 
 
 def hardware():
@@ -23,11 +23,20 @@ def hardware():
 
 
 def with_results(text, name, figures, machine):
-    """The page's `text` with new results between the marks of the benchmark `name`."""
+    """The page's `text` with new results for the benchmark `name`, and the machine."""
+    rows = [HEADINGS, ["---"] * len(HEADINGS), *(_row(*figure.cells()) for figure in figures)]
+    table = "".join(f"| {' | '.join(row)} |\n".replace("*", r"\*") for row in rows)
+    return _between_marks(_between_marks(text, name, table), "machine", f"On {machine}.\n")
+
+
+def _row(name, value, target, verdict, detail):
+    measured = f"{value} ({detail})" if detail else value
+    return name, measured, f"{target}, MISSED" if verdict == "MISSED" else target
+
+
+def _between_marks(text, name, content):
     before, opening, rest = text.partition(f"<!-- {name} -->\n")
     _, closing, after = rest.partition("<!-- end -->")
     if not closing:
         raise ValueError(f"the page has no place for {name}")
-    rows = [HEADINGS, ["---"] * len(HEADINGS), *(figure.cells() for figure in figures)]
-    table = "".join(f"| {' | '.join(row)} |\n".replace("*", r"\*") for row in rows)
-    return f"{before}{opening}{table}\nOn {machine}.\n{closing}{after}"
+    return f"{before}{opening}{content}{closing}{after}"

@@ -60,12 +60,12 @@ def test_a_figure_is_judged_by_its_target(module, value, target, cells):
 
 def test_new_results_replace_their_own_table_alone(module):
     page = "a\n<!-- one -->\nold\n<!-- end -->\nb\n<!-- two -->\nkept\n<!-- end -->\n"
+    page += "<!-- machine -->\nformer\n<!-- end -->\n"
     figure = module(".figures").Figure("V*", 2, "s", at_most=1, detail="why")
-    assert module(".page").with_results(page, "one", [figure], "a machine") == page.replace(
-        "old\n",
-        "| Figure | Measured | Target | Verdict | From |\n| --- | --- | --- | --- | --- |\n"
-        "| V\\* | 2 s | ≤ 1 s | MISSED | why |\n\nOn a machine.\n",
-    )
+    table = "| Figure | Measured | Target |\n| --- | --- | --- |\n"
+    table += "| V\\* | 2 s (why) | ≤ 1 s, MISSED |\n"
+    expected = page.replace("old\n", table).replace("former", "On a machine.")
+    assert module(".page").with_results(page, "one", [figure], "a machine") == expected
 
 
 def test_the_baseline_may_not_do_other_rounds(module):
