@@ -79,7 +79,7 @@ SCHEDULES = {
 @pytest.mark.parametrize("name", SCHEDULES)
 def test_each_schedule_takes_the_default(name):
     sizes = {"horizon": 20, "actions": 2, "functions": 10**9, "epsilon": "1/100", "delta": "1/20"}
-    for root in (1, 3):
+    for root in (1, 3, 32):
         default, explicit, doubled = (
             SCHEDULES[name](Sizes(**sizes, rank=root**2, zeta=zeta))
             for zeta in (None, 2 * root, 4 * root)

@@ -115,6 +115,14 @@ def test_each_class_eliminates_exactly_beyond_the_threshold(kind):
         assert run(problem, phi=threshold, **options).rounds[0].survivors == survivors
 
 
+@evidence(f"{CLAIM}/tabular", "theorem-3/choices", kind="tested")
+def test_the_tabular_class_overpredicts_by_the_threshold():
+    """The one action pays 1/2, so the most optimistic survivor of a round predicts 1/2 + φ."""
+    problem = Problem(mdp([1], [[[1]]], [["1/2"]], horizon=1, exact=True), [[[[1]]]])
+    result = run(problem, function_class="tabular", phi="1/20")
+    assert [float(r.self_errors[0]) for r in result.rounds] == pytest.approx([1 / 2, 1 / 20])
+
+
 def error_row(law, cells, policy, level, actions):
     """E((policy, g), roll-in, level) as coefficients of g's cells, and then a constant."""
     row = np.zeros(len(cells) + 1, dtype=object)
