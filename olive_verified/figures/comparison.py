@@ -14,6 +14,7 @@ from olive_verified.options import DEFAULTS
 
 MAX_METHODS = 10
 
+_EPSILON = rational(DEFAULTS["epsilon"], "epsilon")
 _END = {"marker": "s", "markersize": 8, "markerfacecolor": "none", "linestyle": ""}
 
 
@@ -71,7 +72,7 @@ def _value(target: NumberLike) -> float:
 def _goal(traces: Sequence[Trace]) -> tuple[float, str]:
     """ε below V*, or if that is not known below the best value seen; and its name."""
     runs = [trace.run for trace in traces if trace.run]
-    epsilon = float(min((run.epsilon for run in runs if run.epsilon), default=DEFAULTS["epsilon"]))
+    epsilon = float(min((run.epsilon for run in runs if run.epsilon), default=_EPSILON))
     optima = [run.problem.optimal_value if run.problem else None for run in runs]
     if not (known := [float(value) for value in optima if value is not None]):
         best = max((value or 0 for trace in traces for value in trace.values), default=0)

@@ -8,7 +8,7 @@ from olive_verified.numbers import NumberLike
 from olive_verified.running.result import Run
 
 _MAX_NUMBERED = 12
-_FATES = {
+_FATES: dict[str, dict[str, object]] = {
     "kept": {"label": "ξ of a survivor", "color": "black"},
     "dropped": {"label": "eliminated", "color": "white", "markeredgecolor": "black"},
     "chosen": {"label": "chosen", "color": "C3", "markersize": 7},
@@ -51,8 +51,8 @@ def _draw_cut(axes: Any, panel: Panel) -> None:
     from matplotlib.patches import Rectangle
 
     width = min(panel.slab_width, 2)
-    turned = {"angle": panel.slab_angle, "rotation_point": "center", "color": "0.85", "zorder": 0}
-    axes.add_patch(Rectangle((-width, -2), 2 * width, 4, label="the round's slab", **turned))
+    slab = Rectangle((-width, -2), 2 * width, 4, angle=panel.slab_angle, rotation_point="center")
+    axes.add_patch(slab).set(color="0.85", zorder=0, label="the round's slab")
     for fate, style in _FATES.items():
         dots = [dot for dot in panel.dots if dot.fate == fate]
         axes.plot([dot.x for dot in dots], [dot.y for dot in dots], "o", **style)

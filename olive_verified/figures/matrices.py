@@ -76,7 +76,7 @@ def draw_eliminations(figure: Any, run: Run) -> None:
     panel = figure.subplots()
     _draw_table(panel, estimates[order], [names[f] for f in order], _MAX_WRITTEN_COLUMNS)
     panel.add_collection(PatchCollection(boxes, fc="none", ec="black", lw=1.6, clip_on=False))
-    chosen = row_of[[run.rounds[t].function for t in steps]]
+    chosen = row_of[[int(run.rounds[t].function) for t in steps]]
     arrow = {"color": "gold", "markeredgecolor": "black", "markersize": 7, "clip_on": False}
     (marks,) = panel.plot(np.arange(len(steps)) - 0.5, chosen, ">", **arrow)
     rounds = [

@@ -71,7 +71,7 @@ def _count(value: object, most: int | None = None) -> int | None:
 
 def traces_of(runs: object) -> list[Trace]:
     """Of a `Run`, or of a list of them."""
-    listed = list(runs) if isinstance(runs, list | tuple) else [runs]
+    listed: list[Any] = list(runs) if isinstance(runs, list | tuple) else [runs]
     if not 0 < len(listed) <= MAX_RUNS:
         cause = f"it holds {len(listed):,} runs"
         raise InputError("source", cause, f"Give 1 to {MAX_RUNS:,}.")
