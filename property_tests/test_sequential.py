@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import groupby, pairwise
 from unittest import mock
 
 import numpy as np
@@ -25,6 +26,7 @@ from .harness import in_floats, noted_run, oracle_of, refute
 from .oracle import Oracle
 
 RADIUS, GUARANTEE, ROUNDS = "sequential-radius", "sequential-guarantee", "sequential-rounds"
+EPISODES = "sequential-episodes"
 TOOLS = ["hypothesis", "exact"]
 SEEDS = st.integers(0, 2**32)
 PROBLEMS = problems(min_functions=4) | decoy_problems(min_horizon=2, max_horizon=3)
@@ -235,3 +237,49 @@ def test_a_cut_does_not_bind_to_a_tenth_of_its_width():
         keeps_the_premises_of_the_volume_bound(*case, share=0.1)
 
     refute(statement, PROBLEMS, SEEDS, match="a later choice is outside the cut")
+
+
+def episode_order(oracle, delta):
+    """The closed form of proofs/coq/Sequential/Statements.v, at ζ = 2√M."""
+    horizon, rank, epsilon = oracle.horizon, max(1, *oracle.ranks()), float(EPSILON)
+    functions, actions = len(oracle.functions), oracle.actions
+    rounds = horizon * rank * (sequential.PATIENCE + 2 * math.log(24 * horizon * rank / epsilon))
+    logs = 1 + math.log(rounds * functions * actions / (epsilon * delta))
+    return 4e8 * rounds**2 * horizon * actions * logs / epsilon**2 + 5 * rounds * streams.FIRST_LOOK
+
+
+def ends_its_streams_promptly(problem, seed):
+    """The bound has much slack, so this also checks what its proof asks of the loop."""
+    oracle = oracle_of(problem)
+    assume(oracle.valid())
+    with spy_on("Streams", Watched) as calls, spy_on("cut_width", sequential.cut_width) as cuts:
+        result = sure_run(problem, seed)
+    ((_, seen),) = calls
+    tolerance, widths = EPSILON / 8, (width for _, width in cuts)
+    looks = [(look, look.wide.max() <= tolerance) for look in seen.first]
+    for _, value, errors in seen.evaluations:
+        sharp = value.narrow <= tolerance and errors.wide.max() <= tolerance / oracle.horizon
+        looks.append((value, sharp))
+    for _, stream in groupby(seen.cuts, lambda cut: cut[-1].share):
+        width = next(widths)
+        looks += [(e, (e.narrow + e.wide)[alive].max() < width) for *_, alive, e in stream]
+    for (look, due), (later, _) in pairwise(looks):
+        if later.share == look.share:
+            assert not due, "a stream went on when it was due"
+            assert later.episodes <= 2 * look.episodes + streams.FIRST_LOOK, "a look came late"
+    assert result.status is Status.RETURNED
+    assert result.episodes <= episode_order(oracle, 1e-9)
+    return bool(seen.cuts)
+
+
+@evidence(f"{EPISODES}/bound", f"{EPISODES}/order", kind="tested", tools=TOOLS)
+@settings(max_examples=cases(20))
+@given(PROBLEMS, SEEDS)
+def test_streams_end_promptly_and_the_run_returns_in_time(problem, seed):
+    nontrivial("there was a cut", ends_its_streams_promptly(problem, seed))
+
+
+@false_neighbour(f"{EPISODES}/bound", tools=TOOLS)
+def test_looks_that_quadruple_the_sample_come_late():
+    with mock.patch.object(streams, "GROWTH", Fraction(1, 3)):
+        refute(ends_its_streams_promptly, PROBLEMS, SEEDS, match="a look came late")
