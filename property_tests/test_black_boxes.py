@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import gymnasium
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,22 +15,14 @@ from olive_verified.sampling.black_box import Interaction
 
 from .harness import refute
 
-try:
-    import gymnasium
-except ImportError:
-    gymnasium = None
-
-pytestmark = [
-    pytest.mark.skipif(gymnasium is None, reason="Gymnasium is not installed"),
-    pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
 
 HORIZON, STATES, ACTIONS, FIRST_ACTION = 3, 3, 2, 5
 
 seeds = st.integers(0, 2**32)
 
 
-class Walk(object if gymnasium is None else gymnasium.Env):
+class Walk(gymnasium.Env):
     """Random steps that may end early. Each episode is written into `diary`."""
 
     def __init__(self, diary):

@@ -35,12 +35,8 @@ class _Entries(NamedTuple):
 
 def make(name: str, arguments: Mapping[str, object]) -> Any:
     """The environment registered as `name`."""
-    try:
-        import gymnasium
-    except ImportError:
-        raise InputError(
-            "Gymnasium", "it is not installed", "Install olive-verified with its [all] extra."
-        ) from None
+    import gymnasium
+
     options: dict[str, Any] = dict(arguments)
     try:
         environment = gymnasium.make(name, **options)

@@ -103,7 +103,6 @@ def test_a_doubtful_rank_is_named(cli, tmp_path):
 
 
 def test_the_optimal_value_is_given_in_the_sources_units(cli):
-    pytest.importorskip("gymnasium")
     record = cli("analyze", "gym:CliffWalking-v1", "--horizon", 13, "--json").record
     assert record["optimal_value_original"] == pytest.approx(-13)
     assert 0 <= record["optimal_value"] <= 1

@@ -27,14 +27,12 @@ def sampled_dimensions(process, count):
 
 @pytest.mark.parametrize("exact", [False, True])
 def test_frozen_lake(exact):
-    pytest.importorskip("gymnasium")
     process = ov.load("gym:FrozenLake-v1", horizon=9, exact=exact).process
     assert rank_bounds(process) == (1, 3, 6, 10, 13, 15, 16, 16, 16)
 
 
 @pytest.mark.slow
 def test_taxi_agrees_in_both_arithmetics():
-    pytest.importorskip("gymnasium")
     rounded, exact = (
         rank_bounds(ov.load("gym:Taxi-v4", horizon=3, exact=exact).process)
         for exact in (False, True)

@@ -72,7 +72,6 @@ def test_every_step_is_permitted_on_generated_problems(
 
 
 def test_a_long_horizon_passes_but_not_against_another_model(cli, tmp_path):
-    pytest.importorskip("gymnasium")
     path, lake = tmp_path / "run.jsonl", ("gym:FrozenLake-v1", "--horizon", 12)
     assert cli("run", *lake, "--functions", 20, "--epsilon", 0.02, "--transcript", path).status == 0
     assert cli("audit", path, "--problem", *lake).status == 0
