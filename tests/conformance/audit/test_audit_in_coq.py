@@ -73,7 +73,7 @@ def test_text_never_reaches_coq(by_hand):
 
 def test_the_limits(by_hand, monkeypatch):
     """By hand: 12 values and 6 entries of 2 steps; 6·(3 + 2)·(2 + 1 + 100·12) steps."""
-    assert (judging.MAX_NUMBERS, judging.MAX_STEPS) == (500_000, 10**10)
+    assert (judging.MAX_NUMBERS, judging.MAX_STEPS) == (250_000, 10**10)
     monkeypatch.setattr(judging, "MAX_STEPS", 100)
     with pytest.raises(InputError, match="36,090 steps, beyond"):
         audit(by_hand, coq=True)

@@ -17,7 +17,7 @@ from olive_verified.ledger.coq_compiler import RejectedError, run_coqc
 TOLERANCE = Fraction(1, 10**9) + Fraction(2, 10**12)
 """The Python referee's, and room for that referee's rounding."""
 
-MAX_NUMBERS = 500_000
+MAX_NUMBERS = 250_000
 MAX_STEPS = 10**10
 
 _VERDICTS: dict[str, CoqVerdict] = {"Passed": "passed", "Failed": "failed", "TooClose": "too-close"}
