@@ -12,7 +12,7 @@ import numpy as np
 from olive_verified.algorithms.interface import Task
 from olive_verified.algorithms.record import Outcome, Record, Standing, Status
 from olive_verified.algorithms.streams import FLOATS, Estimates, OutOfEpisodesError, Streams
-from olive_verified.arrays import NEGLIGIBLE, Array
+from olive_verified.arrays import NEGLIGIBLE, Array, zero_negligible
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError
 from olive_verified.functions.interface import Elimination
@@ -63,8 +63,10 @@ def sequential(survivors: MomentSpace, streams: Streams, task: Task, record: Rec
         tested = _LastEstimates(survivors)
         for errors_at_h in streams.exploration(survivors, f, h):  # 4
             tested.note(errors_at_h.mean)
-            size = np.abs(errors_at_h.mean)
+            size = np.abs(zero_negligible(errors_at_h.mean))
             survivors.retain(h, size <= errors_at_h.narrow)
+            if not survivors.size:
+                break
             highest = survivors.highest(h)
             best = record.stand(replace(best, ceiling=float(highest.max())))
             if np.all(size + errors_at_h.wide <= width, where=highest - best.floor > epsilon):
@@ -106,7 +108,7 @@ def _sure_errors(errors: Estimates, least: float) -> Array:
 
 
 _EXPLANATIONS = {
-    Status.RETURNED: "No survivor can be worth more than epsilon above this policy.",
+    Status.RETURNED: "No valid function's policy can be worth more than epsilon above this one.",
     Status.NO_FUNCTION_LEFT: (
         "Every function was eliminated: the class has no valid function, or an estimate was "
         'unlucky, which is rare. Try `algorithm="oliver"` with `theta=`, or richer contexts.'

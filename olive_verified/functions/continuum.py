@@ -139,7 +139,8 @@ class ConstrainedSurvivors:
         self._latest[part] = functions.function(part, optimiser.levels, found)
         if not self._survives(*self._latest[part]):
             raise UndecidedError(
-                f"the solver's answer breaks a constraint of the {functions.name} class"
+                f"the solver's answer breaks a constraint of the {functions.name} class. "
+                "Rounding does that where features are nearly dependent: try `exact=True`."
             )
         return self._latest[part][0]
 

@@ -148,6 +148,25 @@ def test_progress_gives_the_loss_bound(lock, monkeypatch, capsys):
 def test_a_class_with_no_valid_function_is_emptied(lock):
     result = sequential(lock, functions=[lambda x, a: 1])
     assert (result.status, result.policy, result.loss_bound) == ("no-function-left", None, None)
+    assert result.rounds[-1].loss_bound >= 0.5  # An empty class earns no better bound.
+
+
+def test_the_bound_speaks_only_of_valid_functions():
+    """The second function survives with a far better policy, but it is not valid."""
+    arms = ov.Problem(ov.mdp([1], [[[1], [1]]], [[0.2, 0.9]], horizon=1))
+    result = sequential(arms, functions=[[[[0.2, 0]]], [[[0, 0.1]]]])
+    assert (result.status, result.policy_value, result.rounds[-1].survivors) == ("returned", 0.2, 2)
+    assert result.explanation.startswith("No valid function")
+
+
+def test_an_error_that_counts_as_zero_eliminates_no_function():
+    """The coin's error takes so many episodes to see that a radius falls below 5e-10."""
+    coin, stay = [[0.5, 0.5], [1, 0]], [[1, 0], [1, 0]]
+    process = ov.mdp([1, 0], [coin, stay], [[[0, 1], [0.5, 0.5]], np.zeros((2, 2))], horizon=1)
+    problem = ov.Problem(process, [[[[0.500001, 0], [0, 0]]], [[[0, 0.5 + 5e-10], [0, 0]]]])
+    assert ov.analyze(problem).best_valid_value == 0.5
+    result = sequential(problem, epsilon=1e-7)
+    assert (result.status, result.rounds[-1].survivors) == ("returned", 1)
 
 
 class Drifting(gym.Env):

@@ -74,6 +74,12 @@ def test_only_the_span_of_the_features_matters(features):
     assert learn(features).policy_value == 1 / 2
 
 
+@pytest.mark.parametrize("digits", [8, 14])
+def test_exact_arithmetic_tells_nearly_dependent_features_apart(digits):
+    features = 10**digits + np.eye(4, dtype=int).reshape(2, 2, 4)
+    assert learn(features, PROCESS.converted(exact=True)).policy_value == Fraction(1, 2)
+
+
 @pytest.mark.parametrize("exact", [False, True])
 def test_features_that_are_all_zero_give_the_zero_function(exact):
     result = learn(np.zeros((2, 2, 1)), PROCESS.converted(exact=exact))
