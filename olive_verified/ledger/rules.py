@@ -1,6 +1,7 @@
 """What a check must do besides passing: a pytest plugin that the marks install by themselves."""
 
 import re
+import warnings
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,6 +15,7 @@ from olive_verified.ledger.records import NOT_ASKED_FOR, Check, Count, Link, Rol
 from olive_verified.ledger.tools import Observed, observing
 
 _claims_in = cache(load_claims)
+_RETURNED = "Expected None, but|Test functions should return None"
 
 
 @dataclass(eq=False)
@@ -52,6 +54,8 @@ class Rules:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         check = declared(item)
+        if check.links:  # pytest only warns of `return 1 == 2`, and drops filters after each test.
+            warnings.filterwarnings("error", _RETURNED)
         with observing(check.tools, proof=_is_proof(check)) as self.observed:
             # A shared fixture runs once, and counts for each check that uses it.
             for name in self._by_fixture.keys() & getattr(item, "fixturenames", ()):
@@ -68,8 +72,10 @@ class Rules:
             return
         reasons = [link.reason for link in declared(item).links if link.reason]
         rejected = call.excinfo is not None and _is_rejection(call.excinfo.value, reasons)
-        if call.excinfo is None or rejected:
+        returned = call.excinfo is not None and re.match(_RETURNED, str(call.excinfo.value))
+        if call.excinfo is None or rejected or returned:
             fault = self._fault(item, accepted_falsehood=bool(reasons) and not rejected)
+            fault = "the check returned a value. Assert it instead" if returned else fault
             try:
                 call.excinfo = None
                 if fault:
@@ -82,8 +88,6 @@ class Rules:
         roles = {link.role for link in check.links}
         if accepted_falsehood:
             return "the false neighbour was not rejected"
-        if Role.FALSE_NEIGHBOUR in roles and _is_empty(item):
-            return "the false neighbour's body is empty, so it rejects nothing"
         if _is_proof(check) and is_property(item):
             return 'generated cases prove nothing. Use kind="tested"'
         if _is_proof(check) and not self.observed.accepted:
@@ -91,6 +95,9 @@ class Rules:
                 "the evidence is of kind proved, but no prover accepted anything while it ran. "
                 "Use olive_verified.ledger.proving, or another kind"
             )
+        by_fixture = self.observed.accepted and Role.FALSE_NEIGHBOUR not in roles
+        if roles and _is_empty(item) and not by_fixture:
+            return "the check's body is empty, so it shows nothing"
         if Role.EVIDENCE in roles and is_property(item) and not self.counts:
             return "the property never called nontrivial(label, happened)"
         for label, count in self.counts.items():

@@ -126,7 +126,7 @@ def varied(shared_suite, markup, root):
         @evidence("theorem-1", kind="proved", tools=["coq"], optional=True)
         def test_optional(): pass
         @witness("theorem-1/sign")
-        def test_sign(): pass
+        def test_sign(): assert abs(-1) == 1
         @witness("above/unshown")
         @pytest.mark.skip
         def test_unshown(): pass

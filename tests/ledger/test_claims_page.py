@@ -42,7 +42,7 @@ def test_the_table_runs_nothing_and_agrees_with_a_run_that_holds(suite, tmp_path
         @proves("high")
         def test_high(): open({str(ran)!r}, "w").close()
         @evidence("low", kind="certified", tools=["arb"])
-        def test_low(): pass
+        def test_low(): assert abs(-1) == 1
         @evidence("low", kind="proved", tools=["coq"], optional=True)
         def test_optional(): pass
         """,

@@ -32,7 +32,7 @@ def builds(suite, tmp_path):
     )
     suite.checks(
         "proofs/test_plain.py",
-        '@evidence("it", kind="tested", tools=["exact"])\ndef test_plain(): pass',
+        '@evidence("it", kind="tested", tools=["exact"])\ndef test_plain(): assert abs(-1)',
     )
     return lambda: len(log.read_text().split())
 

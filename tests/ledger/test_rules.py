@@ -20,6 +20,10 @@ from olive_verified.ledger.proving import RefutedError, prove, reals
 
 @evidence("empty", kind="proved", tools=["z3", "coq"])
 def test_empty(): pass
+@evidence("empty-certificate", kind="certified", tools=["arb"])
+def test_empty_certificate(): pass
+@evidence("returned", kind="tested")
+def test_returned(): return math.sqrt(1) == 2
 @evidence("proof", kind="proved", tools=["z3", "coq", "cvxpy"])
 def test_proof(): prove(x**2 >= 0)
 @evidence("only-refuted", kind="proved")
@@ -61,6 +65,8 @@ def test_not_rejected(): assert math.pi < 5, "too large"
 
 EXPECTED = {
     "empty": ("failed", ()),
+    "empty-certificate": ("failed", ()),
+    "returned": ("failed", ()),
     "proof": ("proved", ("z3",)),
     "only-refuted": ("failed", None),
     "fixture": ("proved", ("z3",)),
