@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from olive_verified.arrays import Array, Indices
 from olive_verified.errors import InputError, short_repr
+from olive_verified.functions.interface import Tabulated
 from olive_verified.numbers import parse_integer
 from olive_verified.processes.process import Process
 
@@ -48,6 +49,8 @@ class Policy:
 
     def value(self, level: int, contexts: ArrayLike) -> Array:
         """The value that its function predicts at each of `contexts`."""
+        if isinstance(self.candidate, Tabulated) and not len(self.candidate.values):
+            raise InputError("the policy", "its file holds actions, and no values", "Use `act`.")
         values: Array = self.candidate.value(*self._checked(level, contexts))
         return values
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask, is_exact, numeric, zeros
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, short_repr
 from olive_verified.processes.laws import checked_distribution
 from olive_verified.processes.level import Level
 
@@ -71,14 +71,37 @@ class Process:
 
     def tabulated(self, policy: Any) -> PolicyTable:
         """The actions of `policy`, which is such a table already or has `act(level, contexts)`."""
-        if not hasattr(policy, "act"):
-            return cast(PolicyTable, policy)
-        counts = [len(level.contexts) for level in self.levels]
-        own = getattr(policy, "contexts", None)
-        if isinstance(own, list) and list(map(len, own)) != counts:
+        if hasattr(policy, "act"):
+            policy = self._asked(policy)
+        table = [np.asarray(actions) for actions in policy]
+        shapes = [(len(level.contexts),) for level in self.levels]
+        if [actions.shape[-1:] for actions in table] != shapes:
+            hint = "Give an action for each context of each level."
+            raise InputError("policy", "its levels or contexts are not those of this process", hint)
+        for h, actions in enumerate(table):
+            whole = actions.dtype.kind in "biu"
+            if (
+                not whole
+                or actions.min(initial=0) < 0
+                or actions.max(initial=0) >= len(self.actions)
+            ):
+                hint = f"Give whole numbers from 0 to {len(self.actions) - 1}."
+                raise InputError(f"policy[{h}]", "it takes an action that does not exist", hint)
+        return table
+
+    def _asked(self, policy: Any) -> PolicyTable:
+        """A learned policy goes by its names, since another file may list them in another order."""
+        first, own = getattr(policy, "first_context", 0), getattr(policy, "contexts", None)
+        if not isinstance(own, list):
+            counts = (len(level.contexts) for level in self.levels)
+            return [policy.act(h, first + np.arange(count)) for h, count in enumerate(counts)]
+        if len(own) != self.horizon:
             raise InputError("policy", "its levels or contexts are not those of this process")
-        first = getattr(policy, "first_context", 0)
-        return [policy.act(h, first + np.arange(count)) for h, count in enumerate(counts)]
+        actions = _positions(getattr(policy, "actions", self.actions), self.actions, "action")
+        return [
+            actions[policy.act(h, first + _positions(level.contexts, names, "context"))]
+            for h, (level, names) in enumerate(zip(self.levels, own, strict=True))
+        ]
 
     def terminal_values(self) -> Array:
         """The value, 0, of whatever follows the last level."""
@@ -99,6 +122,17 @@ class Process:
         for level, actions in zip(self.levels[::-1], policy[::-1], strict=True):
             values = level.follow(level.backup(values), actions)
         return np.asarray(values @ self.start)
+
+
+def _positions(names: Sequence[object], among: Sequence[object], kind: str) -> Indices:
+    """Where each of `names` stands in `among`."""
+    if names == among:
+        return np.arange(len(names))
+    position = {str(name): index for index, name in enumerate(among)}
+    for name in (name for name in map(str, names) if name not in position):
+        cause = f"its {kind}s are not those of this process: only one has {short_repr(name)}"
+        raise InputError("policy", cause)
+    return np.array([position[str(name)] for name in names], dtype=np.intp)
 
 
 def possible_outcomes(process: Process) -> list[Mask]:

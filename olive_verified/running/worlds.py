@@ -149,7 +149,9 @@ class BlackBoxWorld:
         """It takes the environment's own observations."""
         seen = self._box.observations
         contexts, first = (None, 0) if seen is None else ([seen] * self.horizon, seen.start)
-        actions = range(self.actions)
+        own = self._box.action(0)  # A Discrete space names its actions from its start.
+        least = 0 if own.ndim else int(own)
+        actions = range(least, least + self.actions)
         return Policy(candidate, self.horizon, actions, contexts, first, context_indices)
 
 

@@ -130,3 +130,32 @@ def test_a_faulty_file_is_refused(write, change, cause):
     assert ov.load_policy(write(good)).act(0, [0]).tolist() == [1]
     with pytest.raises(ov.InputError, match=f"problem.json: .*{cause}"):
         ov.load_policy(write(good | change))
+
+
+UNSORTED = """states: zed alpha  actions: work rest  start: zed  T: * uniform
+    R: work : zed : * 0.25  R: rest : alpha : * 0.25"""
+
+
+def test_a_policy_goes_by_names_where_a_file_lists_them_in_another_order(write, tmp_path):
+    problem = ov.load(write(UNSORTED, "x.mdp"), horizon=2, functions=1)
+    learned = ov.run(problem).policy
+    ov.save(learned, tmp_path / "policy.json")
+    stored = ov.load_policy(tmp_path / "policy.json")
+    for old, new in (("zed alpha", "alpha zed"), ("work rest", "rest work")):
+        other = ov.load(write(UNSORTED.replace(old, new), "y.mdp"), horizon=2)
+        assert other.policy_value(learned) == other.policy_value(stored) == 0.5
+    for name in ("alpha", "rest"):
+        other = ov.load(write(UNSORTED.replace(name, "else"), "y.mdp"), horizon=2)
+        with pytest.raises(ov.InputError, match="only one has"):
+            other.policy_value(stored)
+    with pytest.raises(ov.InputError, match="no values"):
+        stored.value(0, [0])
+
+
+@pytest.mark.parametrize(
+    "table", [[[0, -1]] * 2, [[2, 0]] * 2, [[0.5, 0]] * 2, [[0, 0]], [[0]] * 2]
+)
+def test_a_table_of_actions_that_does_not_fit_has_no_value(write, table):
+    problem = ov.load(write(UNSORTED, "x.mdp"), horizon=2)
+    with pytest.raises(ov.InputError, match="policy"):
+        problem.process.policy_value(table)
