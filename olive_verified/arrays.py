@@ -91,6 +91,7 @@ def numeric(values: object, place: str, *, exact: bool) -> Array:
 
     In exact arithmetic a binary float becomes the simple fraction that it was rounded from.
     """
+    check_unmasked(values, place)
     try:
         array = np.asarray(values)
     except ValueError:
@@ -108,6 +109,13 @@ def numeric(values: object, place: str, *, exact: bool) -> Array:
         return array.astype(np.float64, copy=False)
     except OverflowError:
         raise InputError(place, "a number is too large for floating point", "Lower it.") from None
+
+
+def check_unmasked(values: object, place: str) -> None:
+    """Refuse a masked array, whose hidden values NumPy would hand over like the others."""
+    if np.any(getattr(values, "_mask", False)):
+        hint = "Fill them in, with its `filled`. A reward of -inf forbids an action."
+        raise InputError(place, "some of its values are masked", hint)
 
 
 def _parsed(array: Array, place: str) -> Array:

@@ -68,6 +68,13 @@ class Problem:
                 f"{problem._squeeze()}, where floating point takes errors below {NEGLIGIBLE:g} for "
                 f"0. Ranks and validity may be wrong. Use exact arithmetic, or {_PENALTY_ADVICE}"
             )
+        largest = max(level.reward.max() for level in set(mapped.levels))
+        if not problem.exact and 0 < largest < 100 * NEGLIGIBLE:
+            warn(
+                f"no reward is above {largest:.2g}, and floating point takes errors below "
+                f"{NEGLIGIBLE:g} for 0. Policies, ranks and validity may be wrong. Scale the "
+                "rewards up, or use exact arithmetic"
+            )
         return problem
 
     def __repr__(self) -> str:
@@ -112,8 +119,12 @@ class Problem:
     @cached_property
     def _ordinary_spread(self) -> float:
         """In mapped units, what is left between returns without the outlying rewards."""
-        spread = None if self.source is None else ordinary_spread(self.source)
-        return math.inf if spread is None else float(spread / self.units.scale)
+        if self.source is not None:
+            return (ordinary_spread(self.source) or math.inf) / float(self.units.scale)
+        if self.units == Units():
+            return math.inf
+        # A problem file keeps only the mapped rewards.
+        return min(ordinary_spread(self.process, from_top=top) or math.inf for top in (False, True))
 
     @property
     def is_squeezed(self) -> bool:

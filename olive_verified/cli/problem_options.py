@@ -65,19 +65,21 @@ class ProblemOptions:
 
     def load(self) -> "Problem":
         """The problem that they name."""
-        from olive_verified.formats.loading import load
+        from olive_verified.formats.loading import load_requested
+        from olive_verified.formats.request import Request
 
+        request = Request.of(
+            self.horizon,
+            self.functions,
+            seed=self.seed,
+            exact=self.exact,
+            env_args=self.env_args or None,
+            context=self.context,
+            discount=self.discount,
+            needs_class=True,
+        )
         with prints_to_stderr():
-            return load(
-                self.source,
-                horizon=self.horizon,
-                functions=self.functions,
-                seed=self.seed,
-                exact=self.exact,
-                env_args=self.env_args,
-                context=self.context,
-                discount=self.discount,
-            )
+            return load_requested(self.source, request)
 
 
 def takes_problem(command: Callable[..., None]) -> Callable[..., None]:

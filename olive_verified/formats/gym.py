@@ -158,7 +158,7 @@ def _entries(table: Any, states: range, first_action: int, exact: bool) -> _Entr
     """The table's entries, with states and actions numbered from 0."""
     try:
         rows = [
-            (state, action, p, reward, int(following), bool(terminated))
+            (state, action, p, reward, float(following), bool(terminated))
             for state in states
             for action in range(first_action, first_action + len(table[state]))
             for p, following, reward, terminated in table[state][action]
@@ -171,10 +171,10 @@ def _entries(table: Any, states: range, first_action: int, exact: bool) -> _Entr
             "it is not a whole table",
             "P[s][a] must list (probability, next state, reward, terminated) for all s and a.",
         ) from None
-    for index in np.flatnonzero((following < states.start) | (following >= states.stop))[:1]:
+    for index in np.flatnonzero(~np.isin(following, states))[:1]:
         raise InputError(
             f"P[{state[index]}][{action[index]}]",
-            f"there is no state {following[index]}",
+            f"there is no state {following[index]:.15g}",
             f"States run from {states.start} to {states[-1]}.",
         )
     return _Entries(
@@ -182,7 +182,7 @@ def _entries(table: Any, states: range, first_action: int, exact: bool) -> _Entr
         action - first_action,
         model_array(p, "P's probabilities", exact=exact),
         reward_array(reward, "P's rewards", exact=exact),
-        following - states.start,
+        following.astype(np.intp) - states.start,
         terminated,
     )
 

@@ -15,9 +15,8 @@ from olive_verified.formats.cassandra.model import read_model
 from olive_verified.formats.npz import read_npz
 from olive_verified.formats.problem_file import read_problem
 from olive_verified.formats.request import Request
-from olive_verified.numbers import NumberLike, parse_integer
+from olive_verified.numbers import NumberLike
 from olive_verified.problem import Problem
-from olive_verified.processes.process import MAX_HORIZON
 
 _UNREAD = {
     "JANI": (".jani", r'"jani-version"\s*:'),
@@ -58,15 +57,20 @@ def load(
     `seed` generate a class. With `exact`, all numbers are rationals. `context` ("history",
     "window:W" or "state") and `discount` are for Cassandra's files.
     """
-    request = Request(
-        horizon=None if horizon is None else parse_integer(horizon, "horizon", most=MAX_HORIZON),
-        functions=None if functions is None else parse_integer(functions, "functions"),
+    request = Request.of(
+        horizon,
+        functions,
         seed=seed,
         exact=exact,
         env_args=env_args or None,
         context=context,
         discount=discount,
     )
+    return load_requested(source, request)
+
+
+def load_requested(source: Any, request: Request) -> Problem:
+    """`load`, with its options gathered."""
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     try:
         reader = Reader(_from_object) if name is None else READERS[kind_of(name)]
@@ -83,7 +87,7 @@ def load(
     except InputError as error:
         named = name is None or error.place == name or error.place.startswith(f"{name}: ")
         raise (error if named else error.within(str(name))) from None
-    return problem.with_functions(request.functions, seed=seed)
+    return problem.with_functions(request.functions, seed=request.seed)
 
 
 def kind_of(name: str) -> str:

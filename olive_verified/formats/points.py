@@ -102,7 +102,9 @@ def _is_ordinary_header(cells: list[str]) -> bool:
     numbered = [cell for cell in cells if _may_be_data(cell)]
     if _UNNAMED.fullmatch(cells[0].lower()) and _counts_from(0, cells[1:]):
         return True
-    return len(set(numbered)) == len(numbered) and all(map(_NUMBERED_NAME.fullmatch, numbered))
+    names = map(_NUMBERED_NAME.fullmatch, numbered)
+    counted = all(name and float(name[1].strip("[]")) <= len(cells) for name in names)
+    return counted and len(set(numbered)) == len(numbered)
 
 
 def _delimiter(lines: list[str]) -> str | None:

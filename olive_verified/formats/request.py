@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 from olive_verified.errors import InputError
 from olive_verified.functions.optimal import check_class_size
-from olive_verified.numbers import NumberLike
+from olive_verified.numbers import NumberLike, parse_integer
+from olive_verified.processes.process import MAX_HORIZON
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,17 @@ class Request:
     env_args: Mapping[str, object] | None
     context: str | None
     discount: NumberLike | None
+    needs_class: bool = False
+    """Whether at least one function will be built, as in every command."""
+
+    @classmethod
+    def of(cls, horizon: NumberLike | None, functions: NumberLike | None, **others: Any) -> Self:
+        """From the counts as a user gave them."""
+        return cls(
+            None if horizon is None else parse_integer(horizon, "horizon", most=MAX_HORIZON),
+            None if functions is None else parse_integer(functions, "functions"),
+            **others,
+        )
 
     @property
     def needed_horizon(self) -> int:
@@ -29,4 +42,5 @@ class Request:
 
     def check_size(self, values: int) -> None:
         """Refuse, before the work, a model whose one Q function has too many `values`."""
-        check_class_size(self.functions or 1, values, exact=self.exact and bool(self.functions))
+        built = self.needs_class or bool(self.functions)
+        check_class_size(self.functions or 1, values, exact=self.exact and built)

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from olive_verified.arrays import Array, element, numeric, zeros
+from olive_verified.arrays import Array, check_unmasked, element, numeric, zeros
 from olive_verified.errors import InputError
 from olive_verified.numbers import parse_integer, simple_fraction
 from olive_verified.processes.level import Level, Outcomes, Views, forbidden_by
@@ -28,6 +28,7 @@ def own_names(states: int, *, exact: bool) -> Views:
 
 def model_array(values: object, place: str, *, exact: bool) -> Array:
     """A user's probabilities or rewards in the given arithmetic, from floats of any width."""
+    check_unmasked(values, place)
     if isinstance(values, np.ndarray) and values.dtype.kind == "f":
         values = np.asarray(values)
         if values.dtype != np.float32:
@@ -36,12 +37,14 @@ def model_array(values: object, place: str, *, exact: bool) -> Array:
             values = simple
     array = numeric(values, place, exact=exact)
     if array.size and not -_LARGEST <= array.min() <= array.max() <= _LARGEST:
-        raise InputError(place, f"a number is beyond the limit of {_LARGEST:g}", "Lower it.")
+        hint = "Bring it nearer to 0. A reward of -inf forbids an action."
+        raise InputError(place, f"a number is beyond the limit of {_LARGEST:g}", hint)
     return array
 
 
 def reward_array(values: object, place: str, *, exact: bool) -> Array:
     """`model_array`, in which -inf may mark a forbidden action."""
+    check_unmasked(values, place)
     try:
         marked = np.asarray(np.asarray(values) == -np.inf)
     except ValueError:  # The rows differ in length, as `model_array` will say.

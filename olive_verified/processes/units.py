@@ -10,7 +10,7 @@ from olive_verified.errors import warn
 from olive_verified.numbers import Number
 from olive_verified.processes.process import Process, possible_outcomes
 
-_OUTLYING = 6
+OUTLYING = 6
 """Rewards are outlying if their binary exponent is this far above that of all smaller ones."""
 
 
@@ -60,10 +60,11 @@ class Units:
         return Units(*numeric([self.scale, self.offset], "reward units", exact=exact).tolist())
 
 
-def ordinary_spread(process: Process) -> float | None:
+def ordinary_spread(process: Process, *, from_top: bool = False) -> float | None:
     """By how much returns can differ without the outlying rewards, such as large penalties.
 
-    It is None if no reward is outlying, or if the others are all alike.
+    It is None if no reward is outlying, or if the others are all alike. With `from_top`, a
+    reward's size is its distance from its level's largest, as suits penalties once they are mapped.
     """
     masks = possible_outcomes(process)
     keys = [(level, id(mask)) for level, mask in zip(process.levels, masks, strict=True)]
@@ -71,6 +72,8 @@ def ordinary_spread(process: Process) -> float | None:
         key: np.unique(key[0].reward[mask].astype(float))
         for key, mask in dict(zip(keys, masks, strict=True)).items()
     }
+    if from_top:
+        rewards = {key: r - r[-1] for key, r in rewards.items()}
     # A level may hold nothing but 0 and a penalty, and discounting blurs the levels together.
     overall = _outlying_from(np.concatenate(list(rewards.values())))
     kept = {key: r[np.abs(r) < min(overall, _outlying_from(r))] for key, r in rewards.items()}
@@ -85,5 +88,5 @@ def _outlying_from(rewards: Array) -> float:
     exponents, counts = np.unique(np.frexp(rewards[rewards != 0])[1], return_counts=True)
     jumps = np.diff(exponents)
     few = np.cumsum(counts)[:-1] < len(rewards) / 10
-    gaps = np.flatnonzero((jumps >= 4 * _OUTLYING) | ((jumps >= _OUTLYING) & ~few))
+    gaps = np.flatnonzero((jumps >= 4 * OUTLYING) | ((jumps >= OUTLYING) & ~few))
     return 2.0 ** int(exponents[gaps[0]]) if len(gaps) else np.inf

@@ -64,7 +64,7 @@ def run(
     settings |= {"sampler": sampler, "features": features}
     task = _task(world, algorithm, functions, settings, seed)
 
-    if isinstance(problem, Problem) and not task.expectations:
+    if not task.expectations:
         problem.warn_if_below(task.epsilon)
 
     indices = getattr(task.function_class, "uses_context_indices", task.function_class is None)

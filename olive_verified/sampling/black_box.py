@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from olive_verified.arrays import Array, Indices, Mask
-from olive_verified.errors import InputError, one_of, short_repr
-from olive_verified.numbers import NumberLike, approximately, parse_integer, rational
+from olive_verified.errors import InputError, one_of, short_repr, warn
+from olive_verified.numbers import Number, NumberLike, approximately, parse_integer, rational
 from olive_verified.processes.process import MAX_HORIZON
-from olive_verified.processes.units import Units
+from olive_verified.processes.units import OUTLYING, Units
 from olive_verified.sampling.batch import Actor, Batch, Steps
 from olive_verified.sampling.gym_envs import StepResult, copies_of
 
@@ -68,6 +68,17 @@ class BlackBox:
     def action(self, numbers: ArrayLike) -> Array:
         """What the environment's `step` takes for the actions that a policy numbers from 0."""
         return self._copies.decoded(np.asarray(numbers))
+
+    def warn_if_below(self, epsilon: Number) -> None:
+        """Say so if one end of `reward_range` squeezes the rewards of the other sign below ε."""
+        near, far = sorted(map(abs, self.reward_range or (0, 0)))
+        if 0 < near <= min(far / 2**OUTLYING, epsilon * (near + far)):
+            warn(
+                f"one end of `reward_range=` sets the scale, and ε = {float(epsilon):g} "
+                f"({epsilon * self.units.scale:.3g} in the environment's units) hides all rewards "
+                f"up to {near:g} in size. Lower ε well below {near / (near + far):.2g}, or shrink "
+                "the outliers"
+            )
 
     def __repr__(self) -> str:
         return f"<BlackBox: {self.environment}, {self.horizon} levels, {self.actions} actions>"
@@ -164,11 +175,14 @@ class Interaction:
     def _contexts(self, seen: Array) -> Array:
         if (numbers := self._numbers) is None:
             return seen
-        for value in seen[(seen < numbers.start) | (seen >= numbers.stop)][:1]:
+        inside = np.zeros(len(seen), dtype=bool)
+        if seen.ndim == 1 and seen.dtype.kind in "biuf":
+            inside = (seen >= numbers.start) & (seen < numbers.stop) & (seen == seen.round())
+        for value in seen[~inside][:1]:
             raise InputError(
                 "the environment",
                 f"the observation {short_repr(value)} is outside its observation space",
-                f"That runs from {numbers.start} to {numbers.stop - 1}.",
+                f"That runs from {numbers.start} to {numbers.stop - 1}, in whole numbers.",
             )
         return np.asarray(seen - numbers.start, dtype=np.intp)
 

@@ -1,7 +1,7 @@
 """Gymnasium's single and vector environments behind one interface: copies that step together."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -14,8 +14,8 @@ from olive_verified.numbers import parse_integer
 MAX_ACTIONS = 2**31
 
 _INFO = (Mapping, list, type(None))
-_DISCRETIZE = "Wrap each copy in gymnasium.wrappers.DiscretizeAction(env, bins=3)."
-_NUMBER = "Number the actions of each copy, with TransformAction(env, action_of, Discrete(K))."
+_DISCRETIZE = "In Python, wrap each copy in gymnasium.wrappers.DiscretizeAction(env, bins=3)."
+_NUMBER = "In Python, number each copy's actions: TransformAction(env, action_of, Discrete(K))."
 
 
 class StepResult(NamedTuple):
@@ -44,11 +44,12 @@ class Copies:
         elif isinstance(action_space, spaces.MultiDiscrete):
             self._choices = action_space.nvec
         else:
+            bounded = isinstance(action_space, spaces.Box) and action_space.is_bounded()
             raise InputError(
                 "the environment",
                 f"its action space is {short_repr(action_space)}",
                 "OLIVE needs Gymnasium's Discrete, MultiDiscrete or MultiBinary. "
-                + (_DISCRETIZE if isinstance(action_space, spaces.Box) else _NUMBER),
+                + (_DISCRETIZE if bounded else _NUMBER),
             )
         combinations = math.prod(self._choices.ravel().tolist())
         self.actions = parse_integer(combinations, "the number of actions", most=MAX_ACTIONS)
@@ -64,7 +65,7 @@ class Copies:
         """The environment's own actions. Several choices are numbered in row-major order."""
         space = self._action_space
         digits = np.stack(np.unravel_index(actions, self._choices.ravel().tolist()), axis=-1)
-        own = digits.reshape(*np.shape(actions), *space.shape) + getattr(space, "start", 0)
+        own = digits.reshape(np.shape(actions) + space.shape) + getattr(space, "start", 0)
         return np.asarray(own, dtype=space.dtype)
 
     def reset(self, seed: int | None) -> tuple[Array, Indices]:
@@ -85,9 +86,13 @@ class Copies:
         return self._result(self.environment.step(action if action.ndim else int(action)))
 
     def _result(self, answer: Any) -> StepResult:
+        if not isinstance(answer, Sized):
+            raise _old_interface(f"its `step` gave {short_repr(answer)}")
         if len(answer) != 5:
             raise _old_interface(f"its `step` gave {len(answer)} values")
         seen, reward, *flags, _ = answer
+        if any(isinstance(flag, Mapping) for flag in flags):
+            raise _old_interface("its `step` gave `info` in the place of a flag")
         terminated, truncated = (np.array(flag, dtype=bool).reshape(self.width) for flag in flags)
         return StepResult(self._contexts(seen), _rewards(reward, self.width), terminated, truncated)
 

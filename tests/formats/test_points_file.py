@@ -121,3 +121,9 @@ def test_faults_are_placed(read, text, message):
     with pytest.raises(InputError, match=message) as caught:
         read(text)
     assert "points.csv" in caught.value.place
+
+
+@pytest.mark.parametrize("first", ["USD 5,USD 6", "sqrt 2,sqrt 3", "O.5,l"])
+def test_digits_that_number_no_column_make_no_ordinary_header(write, first):
+    with pytest.warns(OliveWarning, match="line 1"):
+        assert len(read_points(write(f"{first}\n1,0\n0,1\n", "points.csv"))) == 2

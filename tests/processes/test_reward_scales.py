@@ -50,7 +50,9 @@ def test_nor_does_it_behind_observations(write, context):
 
 
 def test_tiny_rewards_are_no_tie():
-    assert best(chores(0, work=1e-15)) == pytest.approx(3e-15, rel=1e-9, abs=0)
+    with pytest.warns(ov.OliveWarning, match="no reward is above 1e-15"):
+        problem = chores(0, work=1e-15)
+    assert best(problem) == pytest.approx(3e-15, rel=1e-9, abs=0)
 
 
 def test_a_converted_file_says_what_it_lost_and_exact_arithmetic_loses_nothing(tmp_path):
@@ -186,3 +188,25 @@ def test_a_rank_that_rounding_changes_is_doubtful(rare):
     with warnings.catch_warnings(action="error"):
         rounded = ov.analyze(problem.converted(exact=False))
     assert (rounded.ranks, rounded.doubtful_levels) == ((1, 0), (1,))
+
+
+@pytest.mark.parametrize("outlier", [-1e4, 1e4])
+def test_a_converted_problem_still_says_that_epsilon_is_too_coarse(outlier, tmp_path):
+    ov.save(chores(outlier), tmp_path / "chores.json")
+    with pytest.warns(ov.OliveWarning, match="accepts them all"):
+        ov.run(ov.load(tmp_path / "chores.json", functions=1))
+
+
+@pytest.mark.parametrize("hidden", [5.0, -np.inf])
+def test_a_masked_reward_is_not_read_as_the_number_under_its_mask(hidden):
+    reward = np.ma.masked_equal([[hidden, 0, 1]], hidden)
+    with pytest.raises(ov.InputError, match="masked"):
+        ov.from_mdptoolbox([[[1]]] * 3, reward, horizon=3)
+
+
+@pytest.mark.parametrize("seen", ["", "observations: 1  O: * uniform"])
+def test_a_command_counts_exact_values_before_it_maps_the_rewards(cli, write, seen, monkeypatch):
+    monkeypatch.delattr(ov.Problem, "rescaled")
+    path = write(f"states: 500  actions: 2  T: * identity  {seen}", "x.mdp")
+    done = cli("analyze", path, "--horizon", 5000, "--context", "state", "--exact")
+    assert (done.status, "5,000,000 values" in done.err) == (2, True)

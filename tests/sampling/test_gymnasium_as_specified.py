@@ -191,3 +191,44 @@ def test_nor_does_it_behind_a_pipe():
         assert_no_step_is_swallowed(piped)
     finally:
         piped.close()
+
+
+def test_an_unbounded_box_is_not_sent_to_a_wrapper_that_refuses_it():
+    with pytest.raises(ov.InputError, match="TransformAction"):
+        ov.BlackBox(OneState(None, spaces.Box(-np.inf, np.inf, (1,))), horizon=1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ((0.5, 0, False, False, {}), "outside its observation space"),
+        ((None, 0, False, False, {}), "outside its observation space"),
+        ((np.array([0]), 0, False, False, {}), "outside its observation space"),
+        ((0, 0, False, {}, True), "in the place of a flag"),
+        (None, "`step` gave None"),
+    ],
+)
+def test_a_step_that_breaks_the_specification_is_named(answer, cause):
+    environment = OneState(None)
+    environment.step = lambda action: answer
+    with pytest.raises(ov.InputError, match=cause):
+        learned(ov.BlackBox(environment, horizon=2))
+
+
+def test_a_tables_next_state_is_not_rounded():
+    environment = OneState(None, spaces.Discrete(1))
+    environment.P, environment.initial_state_distrib = {0: {0: [(1, 0.5, 0, False)]}}, [1]
+    with pytest.raises(ov.InputError, match=r"no state 0\.5"):
+        ov.load(environment, horizon=1)
+
+
+def test_a_penalty_that_hides_the_other_rewards_is_named():
+    environment = OneState(lambda action: (action, True))
+    with pytest.warns(ov.OliveWarning, match="hides all rewards up to 1 in size"):
+        learned(ov.BlackBox(environment, horizon=1, reward_range=(-1e9, 1)))
+
+
+def test_a_policy_names_actions_as_their_space_does():
+    environment = OneState(lambda action: (0, True), spaces.Discrete(2, start=-1))
+    result = ov.run(ov.BlackBox(environment, horizon=1), function_class="tabular", **SIZES)
+    assert list(result.policy.actions) == [-1, 0]

@@ -33,6 +33,7 @@ def problem_of(model: CassandraModel, request: Request) -> Problem:
     else:
         levels = _observed_levels(model, model.observations, horizon)
     process = Process(model.actions, model.start, tuple(levels))
+    request.check_size(sum(len(level.contexts) * level.actions for level in levels))
     # Over a long horizon the rewards take a while to discount, and a refusal should not wait.
     if kind == "history":
         memory.check_history_size(process, rewards=False)
