@@ -188,7 +188,8 @@ def _shape(process: Process) -> tuple[list[int], int]:
 def _as_table(functions: Any, process: Process) -> Table:
     shape, exact = _shape(process), process.exact
     if isinstance(functions, Product | PairTable):
-        return PairTable(getattr(functions, "product", functions), *shape, exact=exact)
+        product = functions if isinstance(functions, Product) else functions.product
+        return PairTable(product, *shape, exact=exact)
     if not isinstance(functions, Table):
         if isinstance(functions := given_one_by_one(functions), Callables):
             return tabulated(functions, *shape, exact=exact)

@@ -130,7 +130,7 @@ def _acting_as(q: Array, other: Array) -> Array:
     """`q`, changed only by rounding, with the greedy actions of `other`."""
     top = np.maximum(q.max(axis=-1, keepdims=True), np.finfo(float).tiny)
     best = np.arange(q.shape[-1]) == greedy(other)[0][..., None]
-    return np.where(best, top, np.minimum(q, np.nextafter(top, 0)))
+    return np.asarray(np.where(best, top, np.minimum(q, np.nextafter(top, 0))))
 
 
 def _clipped(q: Array) -> Array:

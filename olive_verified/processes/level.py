@@ -56,7 +56,7 @@ def _check_forbidden(forbidden: Mask, views: Views, states: Sequence[str]) -> No
             "an action is forbidden, but a policy cannot see the state that forbids it",
             "Give it a finite penalty.",
         )
-    for view in np.flatnonzero(forbidden.all(axis=1)[views.row])[:1]:
+    for view in np.flatnonzero(forbidden[views.row].all(axis=1))[:1]:
         state = short_repr(states[views.state[view]])
         raise InputError(f"state {state}", "every action is forbidden", "Allow one.")
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -105,8 +106,9 @@ def bounded(process: Process) -> tuple[Process, Units]:
 
 def in_units(process: Process, units: Units) -> Process:
     """`process` with its values in `units`. Each level takes an equal share of the offset."""
+    scale: Any = units.scale
     shifts = [units.offset / process.horizon] * process.horizon
-    return _with_rewards(process, shifts, lambda reward, shift: (reward - shift) / units.scale)
+    return _with_rewards(process, shifts, lambda reward, shift: (reward - shift) / scale)
 
 
 def discounted(process: Process, discount: NumberLike) -> Process:

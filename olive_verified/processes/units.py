@@ -40,7 +40,7 @@ class Units:
             return value.original
         original = self.scale * value + self.offset
         if isinstance(original, float):
-            rounding = (self.scale + abs(self.offset)) * 2.0**-50
+            rounding = (float(self.scale) + abs(float(self.offset))) * 2.0**-50
             if self.offset and rounding > 1e-9 * max(1, abs(original)):
                 warn(
                     f"values in the source's units may be off by {rounding:.1g}, as the rewards "

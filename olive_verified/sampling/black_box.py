@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -71,13 +72,14 @@ class BlackBox:
 
     def warn_if_below(self, epsilon: Number) -> None:
         """Say so if one end of `reward_range` squeezes the rewards of the other sign below ε."""
-        near, far = sorted(map(abs, self.reward_range or (0, 0)))
+        low, high = self.reward_range or (0.0, 0.0)
+        near, far = min(-low, high), max(-low, high)
         if 0 < near <= min(far / 2**OUTLYING, epsilon * (near + far)):
             warn(
                 f"one end of `reward_range=` sets the scale, and ε = {float(epsilon):g} "
-                f"({epsilon * self.units.scale:.3g} in the environment's units) hides all rewards "
-                f"up to {near:g} in size. Lower ε well below {near / (near + far):.2g}, or shrink "
-                "the outliers"
+                f"({float(epsilon) * float(self.units.scale):.3g} in the environment's units) "
+                f"hides all rewards up to {near:g} in size. Lower ε well below "
+                f"{near / (near + far):.2g}, or shrink the outliers"
             )
 
     def __repr__(self) -> str:
@@ -90,9 +92,10 @@ def _widened(given: Any) -> tuple[float, float]:
     if np.ndim(given) != 1 or len(given) != 2:
         raise InputError("reward_range", f"{short_repr(given)} is not two numbers", hint)
     low, high = (rational(bound, "reward_range", hint) for bound in given)
-    if low > high or not 1e-290 < max(high, 0) - min(low, 0) < 1e290:
+    least, most = min(low, Fraction(0)), max(high, Fraction(0))
+    if low > high or not 1e-290 < most - least < 1e290:
         raise InputError("reward_range", f"{short_repr(given)} is not allowed", hint)
-    return float(min(low, 0)), float(max(high, 0))
+    return float(least), float(most)
 
 
 class Interaction:

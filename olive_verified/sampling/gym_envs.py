@@ -1,7 +1,7 @@
 """Gymnasium's single and vector environments behind one interface: copies that step together."""
 
 import math
-from collections.abc import Mapping, Sized
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -86,7 +86,7 @@ class Copies:
         return self._result(self.environment.step(action if action.ndim else int(action)))
 
     def _result(self, answer: Any) -> StepResult:
-        if not isinstance(answer, Sized):
+        if not isinstance(answer, Collection):
             raise _old_interface(f"its `step` gave {short_repr(answer)}")
         if len(answer) != 5:
             raise _old_interface(f"its `step` gave {len(answer)} values")

@@ -106,7 +106,7 @@ def test_every_algorithm_runs(algorithm, kind):
 
 def test_the_tabular_class_needs_no_model():
     result = learn(Doors(), None, function_class="tabular", phi=0.01)
-    assert (result.policy.act(0, [0]), result.policy.act(1, [1])) == (1, 1)
+    assert (result.policy.act(0, [7]), result.policy.act(1, [8])) == (1, 1)
     with pytest.raises(ov.InputError, match="not Discrete"):
         learn(gym.make("CartPole-v1"), None, function_class="tabular")
 
