@@ -28,6 +28,9 @@ LEAST_SEEDS = 2**16
 _LOOKS = frozenset(2**power for power in range(4, 25))
 """A script's tallies are tested when they reach these numbers of actions."""
 
+_STAKE = 1 / 16
+"""Small enough that one repeated seed in ten outweighs the nine new ones."""
+
 _STRETCH_BITS = 80
 _LARGEST_TALLY = 10**12
 """A larger tally is scaled down to this, which floats count exactly. Its test is only milder."""
@@ -46,6 +49,7 @@ _FROM_GREEDY = _Tally("the greedy action")
 _PLAIN = _Tally()
 _FROM_CONTEXT = _Tally("the context's number")
 _FROM_PREVIOUS = _Tally("the exploring action before them")
+_FROM_PREVIOUS_HERE = _Tally("the exploring action before them in the same context")
 
 
 def _binomial_test(tally: _Tally, counts: Sequence[float], false_alarm: float) -> None:
@@ -84,13 +88,14 @@ class ActionTests:
 
     def __init__(self, functions: Functions) -> None:
         self._actions = actions = functions.actions
-        tallies = (_FROM_GREEDY, _PLAIN, _FROM_CONTEXT, _FROM_PREVIOUS)
+        tallies = (_FROM_GREEDY, _PLAIN, _FROM_CONTEXT, _FROM_PREVIOUS, _FROM_PREVIOUS_HERE)
         places = functions.horizon * functions.contexts
         self.false_alarm = _RUN_SHARE / ((len(tallies) + places) * len(_LOOKS))
         """Of one test of one tally."""
         self._overall = {tally: [0] * actions for tally in tallies}
         self._by_place: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0] * actions)
         self._total = self._previous = 0
+        self._previous_at: dict[tuple[int, int], int] = {}
         # Two stretches agree with probability 2^-80 at most, even if they overlap. That keeps to
         # the share for 2^24 actions, which is far more than a run has.
         self._length = -(-_STRETCH_BITS // max(1, actions.bit_length() - 1))
@@ -101,12 +106,14 @@ class ActionTests:
         """Count one action. Raises `Broken` if uniform actions cannot explain those so far."""
         if (actions := self._actions) == 1:
             return
-        from_greedy, plain, from_context, from_previous = self._overall.values()
+        from_greedy, plain, from_context, from_previous, from_previous_here = self._overall.values()
         here = self._by_place[level, x]
         from_greedy[(a - greedy) % actions] += 1
         plain[a] += 1
         from_context[(a - x) % actions] += 1
         from_previous[(a - self._previous) % actions] += 1
+        from_previous_here[(a - self._previous_at.get((level, x), 0)) % actions] += 1
+        self._previous_at[level, x] = a
         here[a] += 1
         self._total += 1
         if self._total in _LOOKS:
@@ -151,34 +158,40 @@ class BatchTests:
                 if tally.place is None:
                     self._pooled[tally][value % functions.actions] += count
         t = self._batches = self._batches + 1
-        false_alarm = FALSE_ALARM / (t * (t + 1) * (len(own) + len(self._pooled)))
-        for tally, totals in (*own.items(), *self._pooled.items()):
-            _binomial_test(tally, totals, false_alarm)
+        # Half each, as the number of this batch's contexts may depend on the pooled actions.
+        for tallies in (own, self._pooled):
+            for tally, totals in tallies.items():
+                _binomial_test(tally, totals, FALSE_ALARM / (2 * t * (t + 1) * len(tallies)))
 
 
 class SeedTest:
     """A test of the seeds that a script gives to `reset`. A seed that is used again is not fresh.
 
-    Random seeds do collide. So only a streak of repeats fails, once it is too long for chance.
+    Random seeds do collide, so the evidence is a likelihood ratio: of seeds that repeat on purpose
+    with probability `_STAKE`, against random ones. The fault may begin after the uth new seed, with
+    weight 1/(u(u + 1)). By Ville's inequality, random seeds ever raise the sum to 1/α with
+    probability at most α.
     """
 
     def __init__(self) -> None:
         self._used: set[int] = set()
-        self._streak, self._chance = 0, 1.0
+        self._given, self._ratio = 0, 0.0
 
     def observe(self, seed: int) -> None:
         """Count one seed. Raises `Broken` if the seeds so far are not fresh."""
-        if seed not in self._used:
-            self._used.add(seed)
-            self._streak, self._chance = 0, 1.0
+        repeated = seed in self._used
+        self._used.add(seed)
+        self._given += 1
+        used = len(self._used)
+        if not repeated:
+            self._ratio = self._ratio * (1 - _STAKE) + 1 / (used * (used + 1))
             return
-        used = len(self._used)  # It numbers the streaks, as each follows a new seed.
-        self._streak += 1
-        self._chance *= min(1.0, used / LEAST_SEEDS)
-        if self._chance <= _RUN_SHARE / (used * (used + 1)):
+        self._ratio *= 1 - _STAKE + _STAKE / min(1.0, used / LEAST_SEEDS)
+        if self._ratio >= 1 / _RUN_SHARE:
             raise broken(
                 "fresh-episodes",
-                f"{self._streak} seeds in a row had been given to reset before in this run, the "
-                f"last being {seed}. An environment then plays the same episodes again",
+                f"{self._given - used} of the {self._given} seeds given to reset in this run had "
+                f"been given before, the last being {seed}. An environment then plays the same "
+                "episodes again",
                 "a seed for the first reset alone, or a new one each time",
             )

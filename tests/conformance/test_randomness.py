@@ -80,5 +80,26 @@ def test_seeds_that_collide_by_chance_pass_and_a_small_pool_does_not():
             test.observe(rng.randrange(pool))
 
     observe(randomness.LEAST_SEEDS)
-    with pytest.raises(Broken, match="seeds in a row"):
+    with pytest.raises(Broken, match="given before"):
         observe(1000)
+
+
+def feed(test, observations):
+    for observation in observations:
+        test.observe(*observation)
+
+
+@pytest.mark.parametrize("every", [1, 2, 10])
+def test_seeds_that_repeat_between_new_ones_are_not_fresh(every):
+    with pytest.raises(Broken, match="given before"):
+        feed(SeedTest(), ([i if i % every else 0] for i in range(100)))
+
+
+def test_an_action_that_sticks_to_its_context_fails():
+    """One time in four, it repeats the last one in the same context, of 100."""
+    rng, last, observations = random.Random(0), [0, 1] * 50, []
+    for x in rng.choices(range(100), k=2048):
+        last[x] = last[x] if rng.random() < 0.25 else rng.randrange(2)
+        observations.append((0, x, 0, last[x]))
+    with pytest.raises(Broken, match="in the same context"):
+        feed(ActionTests(Functions(np.ones((1, 1, 100, 2)))), observations)

@@ -77,11 +77,17 @@ def _describe(result: "Audit", path: str) -> None:
             else "Its parameters were taken as given: it does not claim Theorem 1's."
         )
     if result.chosen:
-        say("Its batches were chosen, not drawn, so its actions were not tested for uniformity.")
+        say(
+            "Its batches count as chosen, not drawn, so its actions were not tested for "
+            'uniformity. If they were drawn, put "chosen": false in the first line, and look for '
+            "a seed that keeps a whole batch in the same first contexts."
+        )
     elif not result.violation and (result.rounds > 1 or result.function is None):
         say(
             f"Its exploring actions look uniform in the {result.tested_batches} batch(es) that "
             "are large enough to test."
+            if result.tested_batches
+            else "No batch is large enough to test whether its exploring actions are uniform."
         )
     if result.stop_threshold is not None:
         say(

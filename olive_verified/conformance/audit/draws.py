@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from olive_verified.conformance.evidence import CountedEpisodes
 from olive_verified.conformance.messages import quoted
 from olive_verified.conformance.randomness import BatchTests
@@ -21,14 +19,18 @@ class DrawTests:
     """Tests each exploration batch that the referee has read, unless the batches were chosen.
 
     Where `chosen` is None, that is inferred. One environment begins every batch alike, while a
-    checker gives each batch first contexts of its own.
+    checker keeps the first batch's first contexts to that batch. So once any other batch shares
+    one of them, the batches count as drawn.
     """
 
     def __init__(self, referee: Referee, chosen: object) -> None:
         if chosen is not None and not isinstance(chosen, bool):
             raise InputError("chosen", f"it is {quoted(chosen)}", "Give true or false.")
-        self.chosen: bool | None = chosen
+        self.chosen = bool(chosen)
+        """Whether the transcript says so, or a batch went untested because it looks chosen."""
         self.tested = 0
+        self._inferring = chosen is None
+        self._stated = bool(chosen)
         self._referee, self._tests = referee, BatchTests(referee.functions)
         self._first: CountedEpisodes | None = None
 
@@ -36,11 +38,16 @@ class DrawTests:
         """Look at the batch that has just become whole."""
         batch, rounds = self._referee.batch, self._referee.rounds
         assert batch is not None
-        self._first = self._first or batch
-        if self.chosen is None and _begin_apart(self._first, batch):
+        if self._first is None:
+            self._first = batch
+            return None
+        if self._inferring and _starts(self._first) & _starts(batch):
+            self._inferring = False
+        level = rounds[-1].level
+        if self._stated or level is None or batch.size < LEAST_EPISODES:
+            return None
+        if self._inferring and _apart_beyond_chance(self._first, batch):
             self.chosen = True
-        level = rounds[-1].level if rounds else None
-        if self.chosen or level is None or batch.size < LEAST_EPISODES:
             return None
         self.tested += 1
         try:
@@ -54,13 +61,15 @@ class DrawTests:
         return None
 
 
-def _begin_apart(one: CountedEpisodes, other: CountedEpisodes) -> bool:
-    """Whether they share no first context, which chance does not explain."""
-    ours, theirs = (np.unique(batch.x[batch.share > 0, 0]) for batch in (one, other))
-    if np.intersect1d(ours, theirs).size:
-        return False
+def _starts(batch: CountedEpisodes) -> set[int]:
+    return set(batch.x[batch.share > 0, 0].tolist())
+
+
+def _apart_beyond_chance(one: CountedEpisodes, other: CountedEpisodes) -> bool:
+    """Whether chance does not explain that these two share no first context."""
+    contexts = len(_starts(one)) + len(_starts(other))
     # Of the ways to split the episodes in two, at most 2^contexts keep the contexts apart.
     # Counting only a million of each batch makes that chance larger.
     m, n = min(one.size, 10**6), min(other.size, 10**6)
     splits = math.lgamma(m + n + 1) - math.lgamma(m + 1) - math.lgamma(n + 1)
-    return (ours.size + theirs.size) * math.log(2) - splits < math.log(_BY_CHANCE)
+    return contexts * math.log(2) - splits < math.log(_BY_CHANCE)

@@ -46,7 +46,7 @@ class Audit:
     tested_batches: int = 0
     """Exploration batches whose actions were tested for uniformity."""
     chosen: bool = False
-    """Whether the batches were chosen rather than drawn, so that none is tested."""
+    """Whether batches went untested as chosen rather than drawn, by its word or by their look."""
     truth: Truth | None
     """The comparison with the true problem, if that was given."""
     coq: CoqVerdict | None = None
@@ -168,7 +168,7 @@ def _replayed(
         claims_theorem_1="theorem_1" in opening,
         stop_threshold=finite(opening.get("stop_threshold")),
         tested_batches=draws.tested,
-        chosen=bool(draws.chosen),
+        chosen=draws.chosen,
         truth=None,
     )
     return result, opening, referee

@@ -43,6 +43,25 @@ def test_biases_that_cancel_over_the_contexts_fail(cli, saved):
     assert (done.status, "[uniform-action]" in done.out) == (1, True)
 
 
+@pytest.mark.parametrize("line", [5, 7], ids=["evaluation", "exploration"])
+def test_a_batch_with_a_first_context_of_its_own_does_not_excuse_a_bias(line):
+    """It replays one seed, which begins in a context that the first batch missed."""
+    messages = drawn([0.65, 0.65], size=1000)
+    messages[0]["q"][0][0].append([0, 1])
+    for episode in messages[line - 1]["episodes"]:
+        episode.update(x=[2], a=[episode["a"][0] ^ episode["x"][0]])
+    result = audit(messages)
+    assert (result.chosen, result.violation.rule) == (False, "uniform-action")
+
+
+def test_batches_that_all_begin_apart_from_the_first_count_as_chosen_unless_denied():
+    opening, *rest = drawn([0.65, 0.65], size=1000)
+    opening["q"][0][0].append([0, 1])
+    rest[1]["episodes"] = [{"count": 20, "x": [2]}]
+    assert (audit([opening, *rest]).verdict, audit([opening, *rest]).chosen) == ("passed", True)
+    assert audit([opening | {"chosen": False}, *rest]).violation.rule == "uniform-action"
+
+
 def test_a_transcript_may_say_that_its_batches_were_chosen(cli, saved):
     opening, *rest = drawn([1, 1], size=100)
     assert audit([opening, *rest]).verdict == "failed"
