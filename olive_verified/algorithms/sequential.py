@@ -145,7 +145,7 @@ def _check(task: Task) -> None:
         raise InputError(
             "sampler",
             "sequential decides when to stop drawing episodes, and exact expectations draw none",
-            'Use `sampler="counts"` in floating point, or `algorithm="olive"`.',
+            'Use `sampler="counts"` without `exact=True`, or `algorithm="olive"`.',
         )
     if task.epsilon < (least := 10 * NEGLIGIBLE * task.horizon):
         raise InputError(

@@ -22,6 +22,7 @@ from olive_verified.geometry.ellipsoid import (
 from olive_verified.geometry.faces import Faces, count_sections
 from olive_verified.geometry.result import Mvee, require, squared_volume_floor
 from olive_verified.numbers import NumberLike
+from olive_verified.rational import to_fmpq
 
 MAX_DIMENSION_WITH_SEVERAL_SLABS = 6
 MAX_SECTIONS = 1000
@@ -79,7 +80,7 @@ class _Body:
         return cls(exact.to_matrix(base.matrix), rows)
 
     def combined(self, multipliers: Iterable[Fraction]) -> fmpq_mat:
-        first, *others = map(exact.to_fmpq, multipliers)
+        first, *others = map(to_fmpq, multipliers)
         total = self.form * first
         for multiplier, row in zip(others, self.normals.tolist(), strict=True):
             total += fmpq_mat([row]).transpose() * fmpq_mat([row]) * multiplier
@@ -202,7 +203,7 @@ def _several_slabs(body: _Body) -> tuple[fmpq_mat, list[fmpq_mat], exact.Vector]
         largest = max(value for _, value in found)
         if size * np.log(largest) / 2 < 2 * solvers.TARGET:
             contacts = [body.on_boundary(point) for point in points]
-            scale = exact.to_fmpq((1 - 1e-13) / largest)
+            scale = to_fmpq((1 - 1e-13) / largest)
             return form * scale, contacts, tuple(map(Fraction, weights))
         near = solvers.reaches(points, guess) > 1 - 10 * (largest - 1) - 1e-3
         points = np.vstack([points[near], [point for point, value in found if value > 1]])

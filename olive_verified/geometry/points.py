@@ -11,6 +11,7 @@ from olive_verified.errors import InputError
 from olive_verified.geometry import exact, solvers
 from olive_verified.geometry.ellipsoid import Ellipsoid, unchecked
 from olive_verified.geometry.result import Mvee, require, squared_volume_floor
+from olive_verified.rational import to_fraction
 
 MAX_DIMENSION = 100
 MAX_WORK = 4_000_000
@@ -123,4 +124,4 @@ def _largest_square(rows: fmpz_mat, denominators: list[int], factor: fmpq_mat) -
 def _cancelling_weight(share: float, denominator: int) -> Fraction:
     """About `share`, but a multiple of denominator², so that Σ weight·xxᵀ has short entries."""
     with working_precision(64):
-        return exact.to_fraction(exact.midpoint(arb(share) / denominator**2)) * denominator**2
+        return to_fraction(exact.midpoint(arb(share) / denominator**2)) * denominator**2

@@ -10,6 +10,7 @@ from olive_verified.algebra import working_precision
 from olive_verified.errors import UndecidedError
 from olive_verified.geometry import exact
 from olive_verified.geometry.ellipsoid import Ellipsoid
+from olive_verified.rational import to_fmpq
 
 MAX_GAP = Fraction(1, 10**6)
 
@@ -57,7 +58,7 @@ class Mvee(Generic[Evidence]):
                 "log_ratio_upper": exact.float_above(high.log()) if upper else None,
                 "certificate": certificate,
             }
-            if upper and not high <= low * arb(exact.to_fmpq(1 + MAX_GAP)):
+            if upper and not high <= low * arb(to_fmpq(1 + MAX_GAP)):
                 raise UndecidedError(
                     f"the volume is only known to lie between {low.str(9, radius=False)} and "
                     f"{high.str(9, radius=False)}, a relative gap above {float(MAX_GAP):g}"
@@ -86,7 +87,7 @@ def squared_volume_floor(points: exact.Rows, weights: exact.Vector) -> fmpq:
     require(any(weights) and min(weights) >= 0, "weights must be at least 0, and not all 0")
     used = [index for index, weight in enumerate(weights) if weight]
     rows, denominators = exact.whole_rows(points[index] for index in used)
-    shares = [exact.to_fmpq(weights[index]) for index in used]
+    shares = [to_fmpq(weights[index]) for index in used]
     scaled = [share / below**2 for share, below in zip(shares, denominators, strict=True)]
     moment: fmpq_mat = exact.weighted_moment(rows, scaled)
     size = moment.nrows()

@@ -10,6 +10,7 @@ from olive_verified.geometry import exact, solvers
 from olive_verified.geometry.ellipsoid import Ellipsoid, diagonal, positive, unchecked
 from olive_verified.geometry.result import Mvee, require
 from olive_verified.numbers import NumberLike, parse_integer
+from olive_verified.rational import to_fmpq, to_fraction
 
 MAX_DIMENSION = 10_000
 _MAX_WRITTEN_DIMENSION = 2000
@@ -47,10 +48,10 @@ class SlabCertificate:
         require(size >= 1 and self.beta > 0, "the set is empty or flat")
         require(0 <= self.multiplier <= 1, "the multiplier is outside [0, 1]")
         require(self.multiplier < 1 or not others, "the ellipsoid is unbounded")
-        along, across = exact.to_fmpq(self.along), exact.to_fmpq(self.across)
-        require(abs(along) <= exact.to_fmpq(self.beta), "the contact points are outside the slab")
+        along, across = to_fmpq(self.along), to_fmpq(self.across)
+        require(abs(along) <= to_fmpq(self.beta), "the contact points are outside the slab")
         require(along**2 + across**2 <= 1, "the contact points are outside the ball")
-        first, other = map(exact.to_fmpq, self._diagonal())
+        first, other = map(to_fmpq, self._diagonal())
         # `squared_volume_floor`, for the diagonal moment (along², across²/(d-1), …).
         lower = size * along**2 * (size * across**2 / max(others, 1)) ** others
         return lower, 1 / (first * other**others)
@@ -69,9 +70,9 @@ def _certificate(dimension: int, beta: Fraction) -> SlabCertificate:
     multiplier = Fraction(guess)
     # A solver leaves a trace of weight on a slab that does not matter; the ball itself is better.
     first = 1 - multiplier + multiplier / beta**2
-    if exact.to_fmpq(first) * exact.to_fmpq(1 - multiplier) ** (dimension - 1) < 1:
+    if to_fmpq(first) * to_fmpq(1 - multiplier) ** (dimension - 1) < 1:
         multiplier = Fraction(0)
-    unwhitened = exact.to_fmpq(height) * exact.to_fmpq(1 - thinness)
-    along = min(exact.to_fraction(exact.root(unwhitened)), beta, Fraction(1))
-    across = exact.to_fraction(exact.root(exact.to_fmpq(1 - along**2)))
+    unwhitened = to_fmpq(height) * to_fmpq(1 - thinness)
+    along = min(to_fraction(exact.root(unwhitened)), beta, Fraction(1))
+    across = to_fraction(exact.root(to_fmpq(1 - along**2)))
     return SlabCertificate(dimension, beta, multiplier, along, across)

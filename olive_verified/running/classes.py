@@ -1,6 +1,6 @@
 """The function classes that names and lists of functions stand for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,14 @@ def resolve_class(world: World, functions: Any, settings: Settings) -> FunctionC
         return CLASSES[kind](world, functions, settings)
     if functions is not None:
         raise InputError("functions", "`function_class=` is a whole class", "Give one of the two.")
+    if not (_is_users_class(kind) or isinstance(kind, Table | Product | Iterable)):
+        raise _no_class(kind)
     return _as_given(world, kind, settings)
+
+
+def _no_class(given: object) -> InputError:
+    hint = "Give an object with a `name`, a `size` and a method `version_space`."
+    return InputError("function_class", f"{short_repr(given)} is no function class", hint)
 
 
 def listed(world: World, functions: Any) -> Table | CalledClass:
@@ -54,8 +61,7 @@ def _as_given(world: World, functions: Any, settings: Settings) -> FunctionClass
         table = listed(world, functions)
         return _as_given(world, table.product, settings) if isinstance(table, PairTable) else table
     if isinstance(functions, type) or not isinstance(functions, FunctionClass):
-        hint = "Give an object with a `name`, a `size` and a method `version_space`."
-        raise InputError("function_class", f"{short_repr(functions)} is no function class", hint)
+        raise _no_class(functions)
     if not isinstance(functions.size, Dimensions):
         parse_integer(functions.size, "the class's size")
     return functions

@@ -177,6 +177,6 @@ def listed_contexts(world: World, user: str) -> list[int]:
         raise InputError(
             user,
             "it needs contexts that can be listed, and the observation space is not Discrete",
-            "Give the functions as callables.",
+            "In Python, give the functions as callables.",
         )
     return world.contexts

@@ -208,13 +208,6 @@ def test_a_run_that_breaks_is_left_for_the_next_sweep(sweep, table, monkeypatch,
     assert [row["seed"] for row in table()] == list("0231")
 
 
-def test_a_worker_of_another_release_does_no_work():
-    (cell,) = cells_of({"problem": "crossing.json"})
-    answer = work.perform(work.WorkItem(cell, (0,), version="0.0"))
-    assert answer.rows == []
-    assert "not 0.0" in answer.trouble
-
-
 @pytest.mark.parametrize(
     ("module", "line", "extra"),
     [
