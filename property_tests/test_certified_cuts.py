@@ -12,6 +12,7 @@ from olive_verified import todd
 from olive_verified.algebra import BALLS
 from olive_verified.geometry import Ellipsoid, exact, mvee_of_cut, mvee_of_slab
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial, run_seed
+from olive_verified.rational import to_fmpq, to_fraction
 
 TOOLS = ["cvxpy", "exact", "arb"]
 
@@ -77,7 +78,7 @@ def cuts(draw):
     direction = fmpq_mat(size, 1, draw(integers(size).filter(any)))
     normal = stretch.transpose().solve(direction)
     depth = draw(st.sampled_from([1, 1, Fraction(9, 10), Fraction(1, 7)]))
-    scale = exact.root(1 / (direction.transpose() * direction)[0, 0]) * exact.to_fmpq(depth)
+    scale = exact.root(1 / (direction.transpose() * direction)[0, 0]) * to_fmpq(depth)
     return stretch, normal, stretch * direction * scale, max(exponents) - min(exponents)
 
 
@@ -85,7 +86,7 @@ def certified_cut(stretch, normal, point, share):
     """Bounds on ln(vol B₊/vol B), and γ/κ, which is `share` of its greatest allowed value."""
     ellipsoid = Ellipsoid(exact.to_rows((stretch * stretch.transpose()).inv()))
     assert ellipsoid.contains(exact.to_rows(point.transpose())[0])
-    kappa = exact.to_fraction(abs((normal.transpose() * point)[0, 0]))
+    kappa = to_fraction(abs((normal.transpose() * point)[0, 0]))
     beta = share * widest(ellipsoid.dimension)
     result = mvee_of_cut(ellipsoid, exact.to_rows(normal.transpose()), width=beta * kappa)
     before = arb(abs(stretch.det())).log()

@@ -13,6 +13,7 @@ import numpy as np
 
 from olive_verified import rational
 from olive_verified.arrays import NEGLIGIBLE, TIE, Array, Indices, is_exact, slack, zeros
+from olive_verified.errors import warn
 
 
 class Group(NamedTuple):
@@ -124,7 +125,13 @@ def _to_weights(rows: Array) -> Array:
     scaled = (rows / units).astype(float)
     _, triangle, order = linalg.qr(scaled.T, mode="economic", pivoting=True)
     if not is_exact(rows):
-        basis = order[: np.count_nonzero(np.abs(triangle.diagonal()) > TIE * len(rows) ** 0.5)]
+        reach = np.abs(triangle.diagonal()) / len(rows) ** 0.5
+        basis = order[: np.count_nonzero(reach > TIE)]
+        if (reach[len(basis) :] > 8 * np.finfo(float).eps).any():
+            warn(
+                "some features are dependent to 12 digits, and are taken as dependent, which "
+                "may lose the best function. Use `exact=True`, or better separated features"
+            )
         return np.asarray(np.linalg.pinv(scaled[basis], rcond=0) / units[:, None])
     basis = order[rational.pivots(rational.echelon(rows[order].T))]
     columns = rational.pivots(rational.echelon(rows[basis]))

@@ -43,7 +43,7 @@ def why_unavailable() -> str | None:
     """What keeps Coq from running here, and what to do about it; None if nothing does."""
     advice = (
         f"Install Coq {VERSION} and Coquelicot "
-        "(on Debian 12: apt-get install coq libcoq-coquelicot), or drop --coq."
+        "(on Debian 12: apt-get install coq libcoq-coquelicot), or do not ask for Coq."
     )
     if shutil.which("coqc") is None:
         return f"coqc is not on the path. {advice}"

@@ -14,6 +14,7 @@ from olive_verified.algebra import BALLS
 from olive_verified.arrays import Array
 from olive_verified.bellman import Factorization, factorizations
 from olive_verified.geometry import Ellipsoid, exact, mvee_of_cut
+from olive_verified.rational import to_fmpq, to_fraction
 
 from .watching import WatchedCut
 
@@ -53,7 +54,7 @@ def _rationals(array: Array | list[float]) -> Array:
 
 def _longest(vectors: Array) -> Fraction:
     """A rational just above the largest norm."""
-    return 1 / exact.to_fraction(exact.root(exact.to_fmpq(1 / max(v @ v for v in vectors))))
+    return 1 / to_fraction(exact.root(to_fmpq(1 / max(v @ v for v in vectors))))
 
 
 class _Enclosure(NamedTuple):

@@ -80,6 +80,14 @@ def test_exact_arithmetic_tells_nearly_dependent_features_apart(digits):
     assert learn(features, PROCESS.converted(exact=True)).policy_value == Fraction(1, 2)
 
 
+@pytest.mark.filterwarnings("error")
+def test_floating_point_says_when_it_cannot_and_not_when_they_are_dependent():
+    with pytest.warns(ov.OliveWarning, match="dependent to 12 digits"):
+        Subspace.of(1e13 + np.eye(4).reshape(2, 2, 4))
+    rng = np.random.default_rng(0)
+    assert Subspace.of(rng.random((30, 3, 4)) @ rng.random((4, 9))).dimension == 4
+
+
 @pytest.mark.parametrize("exact", [False, True])
 def test_features_that_are_all_zero_give_the_zero_function(exact):
     result = learn(np.zeros((2, 2, 1)), PROCESS.converted(exact=exact))

@@ -9,6 +9,7 @@ from flint import arb
 
 from olive_verified.errors import InputError, UndecidedError
 from olive_verified.geometry import CertificateError, Mvee, exact, mvee_of_slab, solvers
+from olive_verified.rational import to_fmpq
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_a_tiny_volume_underflows_outward():
 @pytest.mark.parametrize("value", ["0.1", "0.3", "1/3", "1e-320", "1e-400", "1e400", "-0.7", "0"])
 def test_floats_and_their_decimals_are_outward(value):
     number = Fraction(value)
-    ball = arb(exact.to_fmpq(number))
+    ball = arb(to_fmpq(number))
     below, above = exact.float_below(ball), exact.float_above(ball)
     assert max(Fraction(below), Fraction(repr(below))) <= number
     assert math.isinf(above) or min(Fraction(above), Fraction(repr(above))) >= number
