@@ -200,7 +200,7 @@ def with_ties(q: Array) -> Array:
         return q
     if q.shape[-1] > _PAIRED_ACTIONS:
         return _with_sorted_ties(q)
-    q = np.ascontiguousarray(np.moveaxis(q, -1, 0))
+    q = np.moveaxis(q, -1, 0).copy()
     for action in range(1, len(q)):
         for earlier in q[:action]:
             np.copyto(q[action, ...], earlier, where=np.abs(q[action] - earlier) <= TIE)
