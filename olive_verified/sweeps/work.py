@@ -55,7 +55,7 @@ class WorkItem:
 
     cell: GridCell
     seeds: tuple[int, ...]
-    libraries: dict[str, str] = field(default_factory=lambda: dict(_libraries()))
+    libraries: dict[str, str] = field(default_factory=lambda: dict(_libraries()), compare=False)
     """Those of the sweep's own process, which a worker must match."""
 
 
