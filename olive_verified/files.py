@@ -47,7 +47,7 @@ def text_in(data: bytes, place: str) -> str:
 
     # They are tried in turn. Statistical detectors take some valid UTF-8 for Windows-1252.
     decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
-    text = decoded.unicode_markup or ""
+    text = (data and decoded.unicode_markup) or ""
     is_unicode = str(decoded.original_encoding).startswith("utf")
     legible = is_unicode or (decoded.original_encoding == "cp1252" and "\0" not in text)
     if text and (decoded.contains_replacement_characters or not legible):

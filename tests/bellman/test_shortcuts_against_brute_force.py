@@ -195,7 +195,8 @@ def test_the_smallest_zeta_comes_with_both_certificates():
     factors = Factorization(rng.normal(size=(25, 3)), 7 * rng.normal(size=(30, 3)))
     errors, found = factors.nu @ factors.xi.T, zeta.smallest_zeta(factors)
     p, q = found.weights
-    assert (p.sum(), q.sum(), min(*p, *q) >= 0) == pytest.approx((1, 1, True))
+    assert (p.sum(), q.sum()) == pytest.approx((1, 1))
+    assert min(*p, *q) >= 0
     trace_norm = np.linalg.norm(np.sqrt(np.outer(p, q)) * errors, "nuc")
     assert found.lower < trace_norm <= found.factors.zeta < found.upper < found.lower * (1 + 2e-6)
     assert found.factors.nu @ found.factors.xi.T == pytest.approx(errors, abs=1e-9)
