@@ -125,7 +125,7 @@ def test_the_budget_counts_every_tail():
             r"^Eq\(2\*n_eval",
         ),
         (lambda: moments_are_within(lambda _: 2 * K, REACH), r"^K\*own <="),
-        (lambda: moments_are_within(variance, 2 * K), r"mean <= 2\*K is false"),
+        (lambda: moments_are_within(variance, 2 * K), r"(^-2\*K <= .*mean|mean <= 2\*K) is false"),
         (
             lambda: is_within_bernstein(CLASS, phi + (gamma - phi) * Fraction(99, 100)),
             r"<= n\*\(-phi \+ size\)",

@@ -4,9 +4,10 @@ import math
 from itertools import product
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from olive_verified import Problem, mdp
 from olive_verified.functions.estimators import estimated_self_errors
 from olive_verified.ledger.checks import cases, evidence, false_neighbour, nontrivial
 from olive_verified.strategies import problems, processes
@@ -17,6 +18,12 @@ from .oracle import exploring
 CLAIM = "reference-estimators"
 TOOLS = ["hypothesis", "exact"]
 MOST_EPISODES_TO_PAIR = 10
+
+TWO_DOORS = Problem(
+    mdp(["1/3", "2/3"], np.full((2, 2, 2), "1/2"), [[0, 1], ["1/2", 0]], horizon=1, exact=True),
+    [[[[1, 0], [0, "1/4"]]], [[[0, "1/2"], ["3/4", 0]]]],
+)
+"""Few generated problems have a random start and yet so few episodes that pairs can be listed."""
 
 
 @st.composite
@@ -76,6 +83,7 @@ def weighted_errors_are_unbiased(request, *, weighted=True):
 )
 @settings(max_examples=cases(40))
 @given(requests())
+@example((TWO_DOORS, 0, 0))
 def test_the_three_estimates_are_unbiased(case):
     nontrivial("line 2 varies over pairs of episodes", predictions_are_unbiased(case))
     nontrivial("line 7 varies over pairs of episodes", self_errors_are_unbiased(case))

@@ -18,6 +18,7 @@ from olive_verified.arrays import NEGLIGIBLE, Array
 from olive_verified.errors import UndecidedError
 
 _Status = highspy.HighsModelStatus
+_DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
 _TOLERANCE = 1e-10
 _ACTIVE = 1e-7
 """A row this close to one of its ends may be among those that define a vertex."""
@@ -145,7 +146,9 @@ def _solver(variables: int) -> Any:
 
 def _maximum(solver: Any, cost: Array) -> float | None:
     solver.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), cost)
-    for _ in range(2):  # A start from the last answer can fail where a fresh one does not.
+    # A start from the last answer can fail where a fresh one does not, and so can one method.
+    for method in (_DUAL_SIMPLEX, _DUAL_SIMPLEX, _PRIMAL_SIMPLEX):
+        solver.setOptionValue("simplex_strategy", method)
         solver.run()
         match status := solver.getModelStatus():
             case _Status.kOptimal:
