@@ -101,7 +101,9 @@ def test_a_users_algorithm_has_its_options_as_keys():
 
 
 @pytest.mark.slow
-def test_a_users_algorithm_travels_to_workers_and_is_drawn():
+def test_a_users_algorithm_travels_to_workers_and_is_drawn(monkeypatch):
+    # Workers cannot import this file. Without its module the class goes whole, like a script's.
+    monkeypatch.delitem(sys.modules, __name__)
     grid = {"problem": "zoo:tree", "algorithm": ["olive", Constant()], "runs": 2}
     assert sweep(grid, "out.csv", jobs=2).statuses == {"returned": 4}
     plot("out.csv", "sweep.svg")
