@@ -62,19 +62,25 @@ class Call:
                 f"read-only contexts of shape {contexts.shape}."
             )
             raise
-        array = np.asarray(answer)
-        if array.shape not in ((), (len(contexts),)):
-            raise InputError(
-                f"{self.place} at step {level}",
-                f"it answered {len(contexts)} contexts with the shape {array.shape}",
-                "Return one number for each context.",
-            )
-        return array if array.ndim else np.full(len(contexts), array)
+        return one_for_each(answer, contexts, f"{self.place} at step {level}")
+
+
+def one_for_each(answer: object, contexts: Array, place: str) -> Array:
+    """`answer` with an entry for each of `contexts`. A single number serves them all."""
+    array = np.asarray(answer)
+    if array.shape not in ((), (len(contexts),)):
+        raise InputError(
+            place,
+            f"it answered {len(contexts)} contexts with the shape {array.shape}",
+            "Return one number for each context.",
+        )
+    return array if array.ndim else np.full(len(contexts), array)
 
 
 def checked_actions(answer: Array, actions: int, place: str) -> Indices:
     """`answer` as integers from 0 to `actions` - 1."""
-    wrong = ~np.isin(answer, np.arange(actions))
+    whole = answer.dtype.kind in "iu"  # The usual case, in which `isin` is slow.
+    wrong = (answer < 0) | (answer >= actions) if whole else ~np.isin(answer, np.arange(actions))
     if wrong.any():
         raise InputError(
             place,

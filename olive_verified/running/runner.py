@@ -3,7 +3,7 @@
 import copy
 import inspect
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,6 @@ import numpy as np
 
 from olive_verified.algorithms.interface import Algorithm, Task, resolve_algorithm, with_options
 from olive_verified.algorithms.record import (
-    BatchRequest,
     Event,
     Observer,
     Outcome,
@@ -28,9 +27,10 @@ from olive_verified.options import DEFAULTS, RunOptions, declared, parsed
 from olive_verified.problem import Problem
 from olive_verified.running.budget import Budget, Progress
 from olive_verified.running.classes import Settings, resolve_class
+from olive_verified.running.observed import ObservedSource
 from olive_verified.running.result import MAX_FOLLOWED, Run
 from olive_verified.running.worlds import World, world_of
-from olive_verified.sampling.batch import Actor, Batch, Source, Steps
+from olive_verified.sampling.batch import Source
 from olive_verified.sampling.black_box import BlackBox
 from olive_verified.sampling.counts import Counts
 from olive_verified.schedules import Dimensions
@@ -90,7 +90,7 @@ def run(
         watchers.append(follow)
     record = Record([*watchers, *_callables(observers)], lambda: source.episodes, world.value)
 
-    outcome = _learn(algorithm, task, _ObservedSource(source, record), record, sampler)
+    outcome = _learn(algorithm, task, ObservedSource(source, task, record), record, sampler)
     record.notify(outcome)
     plan = record.plans[-1] if record.plans else None
     voided = [void_guarantee(record.voided_by)] if record.voided_by else []
@@ -204,31 +204,3 @@ def _learn(
         cause = f"its `learn` returned {short_repr(outcome)}"
         raise InputError(algorithm.name, cause, "Return record.outcome(status, policy).")
     return outcome
-
-
-class _ObservedSource:
-    """Passes on another source's batches unchanged, and shows them to the observers."""
-
-    def __init__(self, source: Source, record: Record) -> None:
-        self._source, self._notify = source, record.notify
-
-    @property
-    def episodes(self) -> int:
-        return self._source.episodes
-
-    def collect(
-        self,
-        episodes: int,
-        policy: Actor | None,
-        *,
-        uniform_level: int | None = None,
-        last_level: int | None = None,
-    ) -> Batch:
-        self._notify(BatchRequest(episodes, policy, uniform_level, last_level))
-        levels = {"uniform_level": uniform_level, "last_level": last_level}
-        return self._shown(self._source.collect(episodes, policy, **levels))
-
-    def _shown(self, batch: Batch) -> Iterator[Steps]:
-        for steps in batch:
-            self._notify(steps)
-            yield steps

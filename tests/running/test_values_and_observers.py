@@ -77,6 +77,36 @@ def test_an_algorithm_needs_no_class_and_no_rank(problem):
     Draft202012Validator(schema).validate(record)
 
 
+@pytest.mark.parametrize("sampler", ["counts", "episodes", "expectations"])
+@pytest.mark.parametrize("action", [-1, 2, 0.5])
+def test_an_action_that_does_not_exist_is_not_played_as_another(problem, sampler, action):
+    events = []
+    with pytest.raises(ov.InputError, match=f"the policy at step 0: {action} is no action"):
+        ov.run(problem, algorithm=Constant(action), sampler=sampler, observers=[events.append])
+    assert not any(isinstance(event, Steps) for event in events)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"episodes": -1},
+        {"episodes": 2.5},
+        {"uniform_level": 2},
+        {"uniform_level": -1},
+        {"last_level": 2},
+    ],
+    ids=str,
+)
+def test_a_batch_that_cannot_be_played_is_refused(problem, asked):
+    class Asking(Constant):
+        def learn(self, task, source, record):
+            list(source.collect(**{"episodes": 7, "policy": None} | asked))
+            return record.outcome("no-function-left")
+
+    with pytest.raises(ov.InputError, match=f"collect's {next(iter(asked))}"):
+        ov.run(problem, algorithm=Asking())
+
+
 class Silent(Constant):
     def learn(self, task, source, record):
         pass
