@@ -1,7 +1,6 @@
 """Writing the transcript of one of the reference's own runs."""
 
 import json
-import math
 import os
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from olive_verified.algebra import BALLS, working_precision
 from olive_verified.algorithms.interface import Algorithm, Task
 from olive_verified.algorithms.olive import Olive, Oliver
 from olive_verified.algorithms.record import BatchRequest, Event, Outcome, Plan, Status
@@ -19,6 +19,7 @@ from olive_verified.running.worlds import ModelWorld, World
 from olive_verified.sampling.batch import Steps
 from olive_verified.sampling.paths import weighted_paths
 from olive_verified.schedules import paper_schedule
+from olive_verified.schedules.paper import zeta_of
 
 FORMAT = "olive.transcript/1"
 MAX_BYTES = 256 * 2**20
@@ -156,7 +157,8 @@ def _opening(table: Table, algorithm: Algorithm, plan: Plan) -> _Line:
     if used.stop_threshold != paper.stop_threshold:
         opening["stop_threshold"] = float(used.stop_threshold)
     elif all(getattr(used, key) == getattr(paper, key) for key in ("phi", *counts)):
-        zeta = 2 * math.sqrt(sizes.rank) if sizes.zeta is None else float(sizes.zeta)
+        with working_precision(128):
+            zeta = float(zeta_of(sizes, BALLS))
         opening["theorem_1"] = {"rank": sizes.rank, "zeta": zeta, "delta": float(sizes.delta)}
     levels = [q.astype(float).tolist() for q in table.q]
     return opening | {"q": list(zip(*levels, strict=True))}
