@@ -1,25 +1,23 @@
 """A problem: a process that meets Assumption 1, with a class of functions."""
 
 import copy
-import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from olive_verified.arrays import NEGLIGIBLE, scalar
-from olive_verified.errors import InputError, warn
+from olive_verified.arrays import scalar
+from olive_verified.errors import InputError
 from olive_verified.functions.callables import Callables, given_one_by_one, tabulated
 from olive_verified.functions.features import checked_features
 from olive_verified.functions.optimal import check_class_size, optimal_value, reweighted_class
 from olive_verified.functions.pairs import PairTable
 from olive_verified.functions.product import Product
-from olive_verified.functions.table import Table, warn_if_axes_may_be_swapped
+from olive_verified.functions.table import Table
 from olive_verified.numbers import Number, NumberLike
 from olive_verified.processes.process import Process
 from olive_verified.processes.rewards import bounded, check_rewards
-from olive_verified.processes.units import MappedValue, Units, ordinary_spread
-
-_PENALTY_ADVICE = "shrink the outliers. In an MDP, a reward of -inf forbids an action"
+from olive_verified.processes.squeeze import Squeeze
+from olive_verified.processes.units import MappedValue, Units
 
 
 class Problem:
@@ -63,18 +61,7 @@ class Problem:
         problem = cls(mapped, functions, features=features, units=units)
         if mapped is not process:
             problem.source = process
-        if problem.is_squeezed:
-            warn(
-                f"{problem._squeeze()}, where floating point takes errors below {NEGLIGIBLE:g} for "
-                f"0. Ranks and validity may be wrong. Use exact arithmetic, or {_PENALTY_ADVICE}"
-            )
-        largest = max(level.reward.max() for level in set(mapped.levels))
-        if not problem.exact and 0 < largest < 100 * NEGLIGIBLE:
-            warn(
-                f"no reward is above {largest:.2g}, and floating point takes errors below "
-                f"{NEGLIGIBLE:g} for 0. Policies, ranks and validity may be wrong. Scale the "
-                "rewards up, or use exact arithmetic"
-            )
+        problem._squeeze.warn_of_floats()
         return problem
 
     def __repr__(self) -> str:
@@ -106,7 +93,8 @@ class Problem:
 
     def policy_value(self, policy: Any) -> Number:
         """V^π of one policy, as a number that `units.original` reads rightly at any scale."""
-        value = self._valued(lambda process: scalar(process.policy_value(policy)))
+        actions = self.process.tabulated(policy)
+        value = self._valued(lambda process: scalar(process.policy_value(actions)))
         assert value is not None
         return value
 
@@ -117,34 +105,17 @@ class Problem:
         return MappedValue.of(value, value_of(self.source) or 0)
 
     @cached_property
-    def _ordinary_spread(self) -> float:
-        """In mapped units, what is left between returns without the outlying rewards."""
-        if self.source is not None:
-            return (ordinary_spread(self.source) or math.inf) / float(self.units.scale)
-        if self.units == Units():
-            return math.inf
-        # A problem file keeps only the mapped rewards.
-        return min(ordinary_spread(self.process, from_top=top) or math.inf for top in (False, True))
+    def _squeeze(self) -> Squeeze:
+        return Squeeze.of(self.process, self.units, self.source)
 
     @property
     def is_squeezed(self) -> bool:
         """Whether the mapping left the ordinary rewards too close for floating point."""
-        return not self.exact and self._ordinary_spread < 100 * NEGLIGIBLE * self.process.horizon
-
-    def _squeeze(self) -> str:
-        return (
-            "outlying rewards set the scale, so returns without them differ by at most "
-            f"{self._ordinary_spread:.2g} in mapped units"
-        )
+        return not self.exact and self._squeeze.too_tight_for_floats
 
     def warn_if_below(self, epsilon: Number) -> None:
         """Say so if ε is too coarse to tell policies apart by their ordinary rewards."""
-        if self._ordinary_spread <= epsilon:
-            warn(
-                f"{self._squeeze()}, and ε = {float(epsilon):g} "
-                f"({float(epsilon * self.units.scale):.3g} in the source's units) accepts them "
-                f"all. Lower ε well below that, or {_PENALTY_ADVICE}"
-            )
+        self._squeeze.warn_if_below(epsilon)
 
     def converted(self, *, exact: bool) -> "Problem":
         """The same problem in the given arithmetic."""
@@ -190,11 +161,8 @@ def _as_table(functions: Any, process: Process) -> Table:
     if isinstance(functions, Product | PairTable):
         product = functions if isinstance(functions, Product) else functions.product
         return PairTable(product, *shape, exact=exact)
-    if not isinstance(functions, Table):
-        if isinstance(functions := given_one_by_one(functions), Callables):
-            return tabulated(functions, *shape, exact=exact)
-        functions = Table.of(functions, exact=exact)
-        warn_if_axes_may_be_swapped(functions.q, "[function, level]")
+    if isinstance(functions := given_one_by_one(functions, exact=exact), Callables):
+        return tabulated(functions, *shape, exact=exact)
     return _fitted(functions, process).converted(exact=exact)
 
 

@@ -17,7 +17,7 @@ from olive_verified.functions.listed import (
     predicted_values,
 )
 from olive_verified.functions.survivors import TableSurvivors
-from olive_verified.functions.table import Table, greedy
+from olive_verified.functions.table import Table, greedy, warn_if_axes_may_be_swapped
 from olive_verified.sampling.batch import Batch, Steps
 
 
@@ -42,8 +42,10 @@ class Callables:
         return f"<Callables: {len(self):,} functions>"
 
 
-def given_one_by_one(functions: Any) -> Any:
-    """A user's Q functions as `Callables` if they are code, and otherwise as listed values."""
+def given_one_by_one(functions: Any, *, exact: bool) -> Callables | Table:
+    """A user's Q functions as `Callables` if they are code, and otherwise as a table."""
+    if isinstance(functions, Table):
+        return functions
     if isinstance(functions, str | Mapping) or hasattr(functions, "version_space"):
         raise InputError(
             "functions",
@@ -54,7 +56,9 @@ def given_one_by_one(functions: Any) -> Any:
         functions = list(functions)
     if callable(functions) or (isinstance(functions, Sequence) and any(map(callable, functions))):
         return Callables(functions)
-    return functions
+    table = Table.of(functions, exact=exact)
+    warn_if_axes_may_be_swapped(table.q, "[function, level]")
+    return table
 
 
 def tabulated(functions: Callables, contexts: Sequence[int], actions: int, *, exact: bool) -> Table:

@@ -1,17 +1,11 @@
-"""The source's own units of reward, and what mapping them into Assumption 1 loses."""
+"""The source's own units of reward, before they were mapped into Assumption 1."""
 
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
-from olive_verified.arrays import Array, numeric
+from olive_verified.arrays import numeric
 from olive_verified.errors import warn
 from olive_verified.numbers import Number
-from olive_verified.processes.process import Process, possible_outcomes
-
-OUTLYING = 6
-"""Rewards are outlying if their binary exponent is this far above that of all smaller ones."""
 
 
 class MappedValue(float):
@@ -58,35 +52,3 @@ class Units:
     def converted(self, *, exact: bool) -> "Units":
         """The same units in the given arithmetic."""
         return Units(*numeric([self.scale, self.offset], "reward units", exact=exact).tolist())
-
-
-def ordinary_spread(process: Process, *, from_top: bool = False) -> float | None:
-    """By how much returns can differ without the outlying rewards, such as large penalties.
-
-    It is None if no reward is outlying, or if the others are all alike. With `from_top`, a
-    reward's size is its distance from its level's largest, as suits penalties once they are mapped.
-    """
-    masks = possible_outcomes(process)
-    keys = [(level, id(mask)) for level, mask in zip(process.levels, masks, strict=True)]
-    rewards = {
-        key: np.unique(key[0].reward[mask].astype(float))
-        for key, mask in dict(zip(keys, masks, strict=True)).items()
-    }
-    if from_top:
-        rewards = {key: r - r[-1] for key, r in rewards.items()}
-    # A level may hold nothing but 0 and a penalty, and discounting blurs the levels together.
-    overall = _outlying_from(np.concatenate(list(rewards.values())))
-    kept = {key: r[np.abs(r) < min(overall, _outlying_from(r))] for key, r in rewards.items()}
-    if all(len(kept[key]) == len(rewards[key]) for key in rewards):
-        return None
-    spreads = {key: float(r[-1] - r[0]) if len(r) else 0 for key, r in kept.items()}
-    return sum(spreads[key] for key in keys) or None
-
-
-def _outlying_from(rewards: Array) -> float:
-    """The size at the first wide gap. A few rewards near 0, among many, leave no such gap."""
-    exponents, counts = np.unique(np.frexp(rewards[rewards != 0])[1], return_counts=True)
-    jumps = np.diff(exponents)
-    few = np.cumsum(counts)[:-1] < len(rewards) / 10
-    gaps = np.flatnonzero((jumps >= 4 * OUTLYING) | ((jumps >= OUTLYING) & ~few))
-    return 2.0 ** int(exponents[gaps[0]]) if len(gaps) else np.inf

@@ -13,7 +13,6 @@ from olive_verified.functions.survivors import TableSurvivors
 from olive_verified.functions.table import Table
 from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
-from olive_verified.running import classes
 from olive_verified.running.worlds import world_of
 from olive_verified.sampling.batch import Steps
 from olive_verified.sampling.black_box import BlackBox
@@ -44,7 +43,7 @@ def check_function_class(
 class _Comparison:
     def __init__(self, own: FunctionClass, listed: Any, problem: object, seed: int) -> None:
         self._world = world = world_of(problem)
-        self._own, self._listed = own, classes.listed(world, listed)
+        self._own, self._listed = own, world.listed(listed)
         self._rows = TableRows(self._listed) if isinstance(self._listed, Table) else self._listed
         self._rng = np.random.default_rng([seed, 1])
         sampler = "counts" if world.default_sampler != "episodes" else "episodes"

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from olive_verified.errors import InputError, short_repr, warn
-from olive_verified.functions.callables import Callables, CalledClass, given_one_by_one
 from olive_verified.functions.chain import Chain
 from olive_verified.functions.features import spans
 from olive_verified.functions.interface import FunctionClass
@@ -41,12 +40,6 @@ def _no_class(given: object) -> InputError:
     return InputError("function_class", f"{short_repr(given)} is no function class", hint)
 
 
-def listed(world: World, functions: Any) -> Table | CalledClass:
-    """Q functions that are given one by one, as values or as callables."""
-    functions = functions if isinstance(functions, Table) else given_one_by_one(functions)
-    return world.called(functions) if isinstance(functions, Callables) else world.table(functions)
-
-
 def _is_users_class(functions: Any) -> bool:
     return hasattr(functions, "version_space") and not isinstance(functions, Table)
 
@@ -58,7 +51,7 @@ def _as_given(world: World, functions: Any, settings: Settings) -> FunctionClass
         contexts = listed_contexts(world, "a product of tables") if tables else None
         return ProductClass(functions, contexts, world.actions, exact=world.exact)
     if not _is_users_class(functions):
-        table = listed(world, functions)
+        table = world.listed(functions)
         return _as_given(world, table.product, settings) if isinstance(table, PairTable) else table
     if isinstance(functions, type) or not isinstance(functions, FunctionClass):
         raise _no_class(functions)
@@ -71,7 +64,7 @@ def _chain(world: World, functions: Any, settings: Settings) -> Chain:
     if isinstance(functions, Product) or _is_users_class(functions):
         cause = "a chain is made of listed Q functions, not of a product or of a whole class"
         raise InputError("function_class", cause, "Leave it out.")
-    parts = listed(world, functions)
+    parts = world.listed(functions)
     rows = TableRows(parts) if isinstance(parts, Table) else parts
     return Chain(rows, world.horizon, exact=world.exact)
 

@@ -9,7 +9,7 @@ from olive_verified.bellman import rank_bounds
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.bellman.rank import bellman_rank
 from olive_verified.errors import InputError, short_repr
-from olive_verified.functions.callables import Callables, CalledClass, tabulated
+from olive_verified.functions.callables import Callables, CalledClass, given_one_by_one
 from olive_verified.functions.features import Features, checked_features
 from olive_verified.functions.interface import FunctionClass
 from olive_verified.functions.table import Table
@@ -41,14 +41,9 @@ class ModelWorld:
             return Expectations(process)
         return Counts(process, rng) if sampler == "counts" else SimulatedEpisodes(process, rng)
 
-    def table(self, functions: Any) -> Table:
-        """Listed values as a class that fits, or without any the problem's own."""
-        problem = self._problem if functions is None else Problem(self._problem.process, functions)
-        return problem.table
-
-    def called(self, functions: Callables) -> Table:
-        """Callables as a class."""
-        return tabulated(functions, self.contexts, self.actions, exact=self.exact)
+    def listed(self, functions: Any) -> Table:
+        """Listed values or callables as a class that fits, or without any the problem's own."""
+        return (self._problem if functions is None else self._problem.with_class(functions)).table
 
     def features(self, given: Any) -> Features | None:
         """Those given, or the problem's own. A forbidden action has those of its stand-in."""
@@ -62,7 +57,7 @@ class ModelWorld:
         process = self._problem.process
         if not isinstance(functions, Table):
             return max(rank_bounds(process, type=error_type))
-        return bellman_rank(Problem(process, functions), type=error_type)
+        return bellman_rank(self._problem.with_class(functions), type=error_type)
 
     def value(self, policy: Actor) -> Number:
         """V^π."""
@@ -102,15 +97,16 @@ class BlackBoxWorld:
             )
         return Interaction(self._box, np.random.default_rng(seed), numbered=context_indices)
 
-    def table(self, functions: Any) -> Table:
-        """Listed values as a class that fits."""
+    def listed(self, functions: Any) -> Table | CalledClass:
+        """Listed values or callables as a class that fits."""
         if functions is None:
             raise InputError(
                 "functions",
                 "a black box has none",
                 'Give `functions=`, or use `function_class="tabular"`.',
             )
-        table = functions if isinstance(functions, Table) else Table.of(functions)
+        if isinstance(table := given_one_by_one(functions, exact=False), Callables):
+            return CalledClass(table, self.horizon, self.actions)
         contexts = listed_contexts(self, "a table of functions")[0]
         if len(table.q) != self.horizon or any(
             q.shape[1] < contexts or q.shape[2] != self.actions for q in table.q
@@ -122,10 +118,6 @@ class BlackBoxWorld:
                 "actions.",
             )
         return table.converted(exact=False)
-
-    def called(self, functions: Callables) -> CalledClass:
-        """Callables as a class."""
-        return CalledClass(functions, self.horizon, self.actions)
 
     def features(self, given: Any) -> Features | None:
         """Those given. It has none of its own."""

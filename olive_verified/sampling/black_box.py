@@ -12,7 +12,8 @@ from olive_verified.arrays import Array, Indices, Mask
 from olive_verified.errors import InputError, one_of, short_repr, warn
 from olive_verified.numbers import Number, NumberLike, approximately, parse_integer, rational
 from olive_verified.processes.process import MAX_HORIZON
-from olive_verified.processes.units import OUTLYING, Units
+from olive_verified.processes.squeeze import OUTLYING
+from olive_verified.processes.units import Units
 from olive_verified.sampling.batch import Actor, Batch, Steps
 from olive_verified.sampling.gym_envs import StepResult, copies_of
 

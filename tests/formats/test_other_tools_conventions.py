@@ -94,6 +94,14 @@ def test_a_table_whose_axes_could_be_swapped_gets_a_warning():
     assert ov.Table(q, level_first=True).q[0].ravel().tolist() == [0.1, 0.2]
 
 
+def test_so_does_one_for_a_black_box():
+    box = ov.BlackBox(gym.make("FrozenLake-v1"), horizon=2)
+    q = np.random.default_rng(0).random((2, 2, 16, 4))
+    with pytest.warns(ov.OliveWarning) as caught:
+        ov.run(box, functions=q, rank=1, n_est=1, n_eval=1, n=1, max_rounds=1)
+    assert any("read as [function, level]" in str(warning.message) for warning in caught)
+
+
 @pytest.mark.parametrize(("x", "a"), [(1, 0), (-3, 5), (0, -1)])
 def test_a_table_follows_spaces_that_do_not_start_at_0(x, a):
     class Walk(gym.Env):
