@@ -15,7 +15,7 @@ from olive_verified.functions.product import Product
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number, NumberLike
 from olive_verified.processes.process import Process
-from olive_verified.processes.rewards import bounded, check_rewards
+from olive_verified.processes.rewards import bounded, check_rewards, is_bounded
 from olive_verified.processes.squeeze import Squeeze
 from olive_verified.processes.units import MappedValue, Units
 
@@ -57,11 +57,18 @@ class Problem:
     ) -> "Problem":
         """The problem in which rewards that break Assumption 1 are mapped affinely into it."""
         check_class_size(1, sum(len(x.contexts) * x.actions for x in process.levels), exact=False)
-        mapped, units = bounded(process)
-        problem = cls(mapped, functions, features=features, units=units)
-        if mapped is not process:
-            problem.source = process
+        if is_bounded(process):
+            problem = cls(process, functions, features=features)
+        else:
+            problem = cls._mapped(process, functions, features)
         problem._squeeze.warn_of_floats()
+        return problem
+
+    @classmethod
+    def _mapped(cls, source: Process, functions: Any, features: Any) -> "Problem":
+        process, units = bounded(source)
+        problem = cls(process, functions, features=features, units=units)
+        problem.source = source
         return problem
 
     def __repr__(self) -> str:
@@ -121,11 +128,14 @@ class Problem:
         """The same problem in the given arithmetic."""
         if exact == self.exact:
             return self
-        if self.source is not None and (self.is_squeezed or not exact):
+        if self.source is None:
+            process = self.process.converted(exact=exact)
+            problem = Problem(process, self.functions, features=self.features, units=self.units)
+        else:  # The mapped rewards may have lost differences that the source's still hold.
             source = self.source.converted(exact=exact)
-            return Problem.rescaled(source, self.functions, features=self.features)
-        process = self.process.converted(exact=exact)
-        return Problem(process, self.functions, features=self.features, units=self.units)
+            problem = Problem._mapped(source, self.functions, self.features)
+            problem._squeeze.warn_of_floats()
+        return problem
 
     def with_functions(self, count: NumberLike, *, seed: int = 0) -> "Problem":
         """The same process, with Q* and the optimal Q functions of `count - 1` wrong models."""

@@ -78,13 +78,16 @@ def check_rewards(process: Process) -> None:
         raise error
 
 
+def is_bounded(process: Process) -> bool:
+    """Whether it meets Assumption 1."""
+    return _violation(process) is None
+
+
 def bounded(process: Process) -> tuple[Process, Units]:
-    """`process` with its rewards mapped affinely into Assumption 1, if they break it.
+    """`process` with its rewards mapped affinely into Assumption 1.
 
     Every episode has H steps, so each level can be shifted by its own smallest reward.
     """
-    if _violation(process) is None:
-        return process, Units()
     shifts = zeros(process.horizon, exact=process.exact)
     for h, possible in enumerate(possible_outcomes(process)):
         shifts[h] = process.levels[h].reward[possible].min()

@@ -210,3 +210,22 @@ def test_a_command_counts_exact_values_before_it_maps_the_rewards(cli, write, se
     path = write(f"states: 500  actions: 2  T: * identity  {seen}", "x.mdp")
     done = cli("analyze", path, "--horizon", 5000, "--context", "state", "--exact")
     assert (done.status, "5,000,000 values" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("rewards", "value"),
+    [([-1e20, 4, 4], 12), ([-1e100, 4, 2.0**160], 3 * 2**160), ([-1, -1e-20, -1e-20], "-3e-20")],
+)
+@pytest.mark.filterwarnings("ignore:outlying rewards")
+def test_a_change_of_arithmetic_starts_from_the_unmapped_rewards(rewards, value):
+    problem = ov.from_mdptoolbox([[[1]]] * 3, np.array([rewards]), horizon=3)
+    assert best(exact := problem.converted(exact=True)) == Fraction(value)
+    assert best(exact.converted(exact=False)) == pytest.approx(float(value), rel=1e-12, abs=0)
+
+
+def test_rewards_stay_mapped_where_floats_would_excuse_their_excess():
+    """The total passes 1 by 2e-12. Mapped, it is 0 for action 0 and 1 for action 1."""
+    reward = [[Fraction(1, 4), Fraction(1, 2) + Fraction(1, 10**12)]]
+    process = ov.mdp([1], [[[1], [1]]], reward, horizon=2, exact=True)
+    problem = ov.Problem.rescaled(process).with_functions(1).converted(exact=False)
+    assert (problem.units.offset, ov.analyze(problem).valid) == (0.5, (0,))
