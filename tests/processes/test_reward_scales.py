@@ -229,3 +229,10 @@ def test_rewards_stay_mapped_where_floats_would_excuse_their_excess():
     process = ov.mdp([1], [[[1], [1]]], reward, horizon=2, exact=True)
     problem = ov.Problem.rescaled(process).with_functions(1).converted(exact=False)
     assert (problem.units.offset, ov.analyze(problem).valid) == (0.5, (0,))
+
+
+def test_a_run_says_what_epsilon_is_in_the_sources_units(cli, write):
+    """A mild penalty gets no warning. Returns run from -60 to 3, so ε = 0.1 stands for 6.3."""
+    text = "states: 1 actions: 3 T: * identity  R: 1 : * : * 1  R: 2 : * : * -20"
+    done = cli("run", write(text, "x.mdp"), "--horizon", 3, "--functions", 1)
+    assert "ε = 0.1 is 6.3 in the source's units" in done.out

@@ -163,3 +163,6 @@ def _describe(result: "Run") -> None:
     say(f"\n{result.algorithm} {verb}{_summary(result)}")
     if result.policy:
         say(result.explanation)
+    if result.epsilon is not None and (scale := result.units.scale) != 1:
+        epsilon = float(result.epsilon)
+        say(f"ε = {pretty(epsilon)} is {pretty(epsilon * float(scale))} in the source's units.")
