@@ -50,7 +50,10 @@ def is_normal(counts, mean, variance):
 
 def is_poisson(counts, mean):
     draws, ordered = len(counts), np.sort(np.array(counts, dtype=np.int64))
-    low, high = stats.poisson.interval(1 - FALSE_ALARM, draws * mean)
+    total = draws * mean
+    # SciPy's Poisson quantiles are NaN from about 1e11, where the normal law's are as good.
+    law = stats.poisson(total) if total < 10**10 else stats.norm(total, math.sqrt(total))
+    low, high = law.interval(1 - FALSE_ALARM)
     assert low <= ordered.sum() <= high, "mean"
     points = np.concatenate([ordered - 1, ordered])
     empirical = np.searchsorted(ordered, points, side="right") / draws
