@@ -24,7 +24,8 @@ def draw_comparison(figure: Any, traces: Sequence[Trace], target: NumberLike | N
     for trace in traces:
         if None in trace.values or (trace.episodes and not any(trace.episodes)):
             cause = "it does not record each round's episodes and policy value"
-            raise InputError(label(trace.name), cause, "Run on a model, and without `exact=True`.")
+            hint = 'Run on a model, without `exact=True` or `sampler="expectations"`.'
+            raise InputError(label(trace.name), cause, f'{hint} Or draw `kind="rounds"`.')
         methods.setdefault(trace.method, []).append(trace)
     if len(methods) > MAX_METHODS:
         cause = f"its {len(methods)} algorithms are beyond the limit of {MAX_METHODS}"

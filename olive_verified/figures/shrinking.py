@@ -62,12 +62,13 @@ class Shrinking:
 
 def shrinking(run: Run, level: NumberLike | None = None) -> Shrinking:
     """Certify the ellipse after each cut of `level`, by default the rank-2 level with the most."""
+    by_level = all(step.level is not None for step in run.eliminations.values())
+    if run.problem is None or run.schedule is None or not by_level:
+        hint = "Run olive, oliver or guess-m on a model."
+        raise InputError("run", "the ellipses are those of OLIVE's proof", hint)
     # GuessM starts afresh with each guess.
     first = len(run.rounds) - run.guesses[-1].rounds if run.guesses else 0
     steps = {t: step for t, step in checked_eliminations(run).items() if t >= first}
-    if run.problem is None or run.schedule is None or any(s.level is None for s in steps.values()):
-        hint = "Run olive, oliver or guess-m on a model."
-        raise InputError("run", "the ellipses are those of OLIVE's proof", hint)
     levels = list(minimal_factorizations(run.problem))
     h = _level(levels, Counter(step.level or 0 for step in steps.values()), level)
     padding = ((0, 0), (0, 2 - levels[h].dimension))  # At rank 1 all lies on a line of the plane.

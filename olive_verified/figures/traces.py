@@ -112,7 +112,8 @@ def checked_eliminations(run: Run) -> Mapping[int, Elimination]:
     if run.eliminations:
         return run.eliminations
     if all(step.level is None for step in run.rounds):
-        raise InputError("run", "it has no round that eliminates", "Try a smaller `epsilon=`.")
+        cause = f"it has no round that eliminates (its status is {run.status})"
+        raise InputError("run", cause, 'Draw `kind="rounds"`.')
     raise InputError(
         "run",
         "it kept no estimates of single functions",

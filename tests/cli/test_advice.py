@@ -62,3 +62,31 @@ def test_odd_python_values_have_a_place(document, key, value):
     with pytest.raises(ov.InputError) as refusal:
         ov.load(document | {key: value})
     assert refusal.value.place == key
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("--functions 1", "returned"),
+        ("--functions 4 --algorithm sequential --max-episodes 10", "episode-limit"),
+    ],
+)
+def test_a_run_without_eliminations_is_sent_to_a_figure_that_it_has(cli, tmp_path, line, status):
+    figure = tmp_path / "run.svg"
+    line = ["run", "gym:FrozenLake-v1", "--horizon", 2, *line.split(), "--plot", figure]
+    refusal = cli(*line, "--kind", "eliminations").err
+    assert status in refusal
+    assert refusal.endswith("Draw --kind rounds.\n")
+    cli(*line, "--kind", "rounds")
+    assert figure.exists()
+
+
+def test_a_black_box_is_not_told_that_a_table_would_give_it_ellipses(cli, tmp_path):
+    line = "run gym:FrozenLake-v1 --horizon 2 --black-box --class tabular --rank 1 --kind ellipses"
+    sizes = ["--n", 50, "--n-est", 5, "--n-eval", 5]
+    assert "on a model" in cli(*line.split(), *sizes, "--plot", tmp_path / "run.svg").err
+
+
+def test_expectations_are_named_as_the_reason_for_no_episodes(crossing):
+    with pytest.raises(ov.InputError, match='`sampler="expectations"`'):
+        ov.plot(ov.run(ov.load(crossing), sampler="expectations"), kind="episodes")
