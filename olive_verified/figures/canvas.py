@@ -2,7 +2,6 @@
 
 import io
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from olive_verified.errors import InputError, warn
 from olive_verified.extras import required
+from olive_verified.figures.turns import TURN, own_warnings
 from olive_verified.files import write_atomically
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def figure_in(output: str | os.PathLike[str] | None) -> Iterator["Figure"]:
     from matplotlib.figure import Figure
 
     # The user's own settings could send names through TeX.
-    with style.context(["default", _STYLE]):
+    with TURN, style.context(["default", _STYLE]):
         figure = Figure()
         yield figure
     # Without this, a notebook shows figures only once pyplot has been used.
@@ -70,9 +70,8 @@ def _image(figure: "Figure", suffix: str) -> bytes:
     from matplotlib import style
 
     image = io.BytesIO()
-    with style.context(["default", _STYLE]), warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with own_warnings(UserWarning) as caught, style.context(["default", _STYLE]):
         figure.savefig(image, format=suffix[1:], metadata=_UNDATED[suffix])
-    if suffix != ".svg" and any("missing from font" in str(one.message) for one in caught):
+    if suffix != ".svg" and any("missing from font" in one for one in caught):
         warn("the font lacks some characters of a name; an SVG file would keep them")
     return image.getvalue()

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from olive_verified.errors import InputError, UndecidedError
+from olive_verified.errors import InputError, OliveWarning, UndecidedError
+from olive_verified.figures.turns import own_warnings
 from olive_verified.files import read_text, unreadable
-from olive_verified.formats.gym import check_repeatable
 from olive_verified.formats.loading import READERS, kind_of, load
 from olive_verified.models.registry import entry
 from olive_verified.problem import Problem
@@ -24,6 +24,7 @@ class Origin:
     """As the user wrote it."""
     path: Path | None = None
     digest: str = ""
+    """Of a file. For a worker, also of the model that an environment must have."""
     content: bytes | None = field(default=None, compare=False, repr=False)
     """The file itself, for a worker that cannot see `path`."""
 
@@ -66,9 +67,17 @@ def loaded(variant: Variant) -> Problem:
     origin, options = variant.origin, dict(variant.options)
     options |= {"seed": options.pop("problem_seed"), "env_args": json.loads(variant.env_args)}
     if origin.path is None:
+        if origin.digest and origin.digest != model_digest(origin.name, variant.env_args):
+            raise UndecidedError(
+                f"a worker cannot build {origin.name} as the sweep does. Register it in a module "
+                'that all workers share and name it gym:MODULE:ID, or work here with `jobs="1"`'
+            )
         problem = load(origin.name, **options)
-        if kind_of(origin.name) == "gym:":
-            check_repeatable(origin.name.removeprefix("gym:"), options["env_args"])
+        unchecked = kind_of(origin.name) == "gym:" and not origin.digest
+        if unchecked and not model_digest(origin.name, variant.env_args):
+            cause = "it is random when built, so each worker would have another model"
+            hint = "Fix it with `env_args=`, such as FrozenLake's desc."
+            raise InputError(origin.name, cause, hint)
         return problem
     # A private copy cannot change between its digest and its loading.
     with tempfile.TemporaryDirectory(prefix="olive-") as folder:
@@ -85,6 +94,27 @@ def loaded(variant: Variant) -> Problem:
         except InputError as error:
             place = error.place.replace(str(copy), origin.name)
             raise InputError(place, error.cause, error.hint) from None
+
+
+def model_digest(name: str, env_args: str) -> str:
+    """Of the model of `gym:ID` as this process builds it. Empty unless it does so twice alike."""
+    if kind_of(name) != "gym:":
+        return ""
+    digests = set()
+    for _ in range(2):
+        try:
+            with own_warnings(OliveWarning):
+                problem = load(name, horizon=1, env_args=json.loads(env_args))
+        except InputError:
+            return ""
+        process = problem.source or problem.process
+        (level,) = process.levels
+        laws = level.outcomes
+        parts = (process.start, laws.owner, laws.probability, level.reward, level.next_state)
+        # Twelve digits, since processors may round the last ones differently.
+        text = " ".join(f"{number:.12g}" for part in parts for number in part.tolist())
+        digests.add(hashlib.sha256(text.encode()).hexdigest())
+    return digests.pop() if len(digests) == 1 else ""
 
 
 def _digest(path: Path) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import cache
 
 from olive_verified.errors import InputError, warn
 from olive_verified.extras import required
@@ -14,7 +15,7 @@ from olive_verified.sweeps.cluster import connected, on_cluster
 from olive_verified.sweeps.cores import MAX_JOBS, on_cores
 from olive_verified.sweeps.grid import GridCell, GridLike, cells_of
 from olive_verified.sweeps.rows import run_id
-from olive_verified.sweeps.sources import Origin, loaded
+from olive_verified.sweeps.sources import Origin, loaded, model_digest
 from olive_verified.sweeps.store import Store, lock_store
 from olive_verified.sweeps.work import REFUSED, WorkItem, WorkResult
 
@@ -141,12 +142,14 @@ class _Tasks:
         self._sizes[answer.task.cell.key] = max(1, min(int(size), _MOST_SEEDS))
 
     def __iter__(self) -> Iterator[WorkItem]:
+        digest = cache(model_digest)
         for cell, seeds in self._cells.items():
             missing = [seed for seed in seeds if run_id(cell.key, seed) not in self._store.statuses]
             start = 0
             while start < len(missing):
                 size = self._sizes.get(cell.key, 1)
-                yield WorkItem(cell, tuple(missing[start : start + size]))
+                model = digest(cell.variant.origin.name, cell.variant.env_args)
+                yield WorkItem(cell, tuple(missing[start : start + size]), model=model)
                 start += size
 
 

@@ -1,9 +1,7 @@
 """What a worker does: some seeds of one cell. It needs nothing but the task."""
 
 import importlib.metadata
-import threading
 import time
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -18,6 +16,7 @@ from olive_verified.bellman import analyze
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
 from olive_verified.extras import required
+from olive_verified.figures.turns import own_warnings
 from olive_verified.functions.features import spans
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
@@ -32,9 +31,6 @@ from olive_verified.sweeps.sources import Variant, loaded
 REFUSED = "refused"
 
 _ROUNDING = 1e-9
-
-_ONE_AT_A_TIME = threading.Lock()
-"""The warning filters and BLAS's threads belong to the process, which threads would share."""
 
 
 @cache
@@ -57,6 +53,8 @@ class WorkItem:
     seeds: tuple[int, ...]
     libraries: dict[str, str] = field(default_factory=lambda: dict(_libraries()), compare=False)
     """Those of the sweep's own process, which a worker must match."""
+    model: str = ""
+    """Likewise, the digest of an environment's model."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +71,7 @@ def perform(task: WorkItem, content: bytes | None = None) -> WorkResult:
     """Run the task. `content` is the problem's file, for a worker that cannot see it."""
     rows: list[Row] = []
     troubles: list[str] = []
-    with _ONE_AT_A_TIME, warnings.catch_warnings():
-        warnings.simplefilter("ignore", OliveWarning)
+    with own_warnings(OliveWarning):
         start = time.perf_counter()
         try:
             _check_libraries(task)
@@ -112,7 +109,8 @@ def _thread_pools() -> Any:
 
 def _run_seeds(task: WorkItem, content: bytes | None, rows: list[Row], troubles: list[str]) -> None:
     cell, variant = task.cell, task.cell.variant
-    variant = replace(variant, origin=replace(variant.origin, content=content))
+    origin = replace(variant.origin, content=content, digest=variant.origin.digest or task.model)
+    variant = replace(variant, origin=origin)
     options = dict(cell.options) | {"algorithm": cell.algorithm}
     options["function_class"] = options.pop("class", None)
     options.pop("algorithm_options", None)
@@ -145,15 +143,13 @@ def _settings(cell: GridCell, seed: int) -> Row:
 
 
 def _results(variant: Variant, problem: Problem, options: dict[str, Any], seed: int) -> Row:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", OliveWarning)
+    with own_warnings(OliveWarning) as notes:
         result = run(problem, seed=seed, progress=False, **options)
     if result.status is Status.INTERRUPTED:
         raise KeyboardInterrupt
     algorithm, sizes = options["algorithm"], result.sizes
     if sizes and "rank" in options_of(algorithm):
         options["rank"] = sizes.rank  # The later seeds need not find it again.
-    notes = [str(one.message) for one in caught if one.category is OliveWarning]
     theta, sparsity = options.get("theta"), options.get("sparsity")
     best = _best_value(variant, result.function_class, algorithm.error_type, theta, sparsity)
     return {

@@ -1,15 +1,20 @@
-"""What belongs to the whole process, Arb's precision and the standard streams, survives threads."""
+"""What belongs to the whole process survives threads: precision, streams, warnings and styles."""
 
 import os
 import sys
+import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import flint
+import matplotlib
 import pytest
 
 import olive_verified as ov
+from olive_verified.figures.canvas import figure_in
 from olive_verified.geometry import mvee_of_points
 from olive_verified.ledger.proving import prove, reals
+from olive_verified.sweeps import read_sweep, sweep, work
 
 
 def schedule(seed):
@@ -32,15 +37,45 @@ def proof(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("work", [schedule, tabular_run, volume, proof])
-def test_two_threads_get_the_results_of_one(work):
-    alone = list(map(work, range(8)))
+@pytest.mark.parametrize("task", [schedule, tabular_run, volume, proof])
+def test_two_threads_get_the_results_of_one(task):
+    alone = list(map(task, range(8)))
     before, interval = (flint.ctx.prec, os.fstat(1).st_ino), sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
     try:
         with ThreadPoolExecutor(2) as pool:
-            together = list(pool.map(work, range(8)))
+            together = list(pool.map(task, range(8)))
     finally:
         sys.setswitchinterval(interval)
     assert together == alone
     assert (flint.ctx.prec, os.fstat(1).st_ino) == before
+
+
+def test_figures_keep_their_style_and_leave_the_users():
+    first_began, second_began = threading.Event(), threading.Event()
+
+    def first():
+        with figure_in(None):
+            first_began.set()
+            second_began.wait(0.5)
+
+    with matplotlib.rc_context({"font.size": 20}), ThreadPoolExecutor(1) as pool:
+        other = pool.submit(first)
+        assert first_began.wait(60)
+        with figure_in(None):
+            second_began.set()
+            other.result()
+            assert matplotlib.rcParams["font.size"] != 20
+        assert matplotlib.rcParams["font.size"] == 20
+
+
+def test_a_sweep_leaves_another_threads_warning_to_it(crossing, tmp_path, monkeypatch):
+    def run_and_be_interrupted(*arguments, **options):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(warnings.warn, "of another thread", ov.OliveWarning).result()
+        return ov.run(*arguments, **options)
+
+    monkeypatch.setattr(work, "run", run_and_be_interrupted)
+    with pytest.warns(ov.OliveWarning, match="of another thread"):
+        sweep({"problem": str(crossing)}, tmp_path / "out.csv", jobs=1)
+    assert [row["message"] or "" for row in read_sweep(tmp_path / "out.csv")] == [""]
