@@ -1,6 +1,7 @@
 """What `run` learns on: a problem, or with --black-box the environment itself."""
 
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 
 from olive_verified.cli.output import flag_of, prints_to_stderr
 from olive_verified.cli.problem_options import ProblemOptions
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, short_repr
 
 if TYPE_CHECKING:
     from olive_verified.functions import Table
@@ -51,6 +52,8 @@ def open_problem(
         raise InputError("horizon", "the source has none", "Give one with --horizon.")
     with prints_to_stderr():
         environment = gym.make(given.source.removeprefix("gym:"), given.env_args)
+    for name in ("reset", "step"):
+        setattr(environment, name, _blamed(getattr(environment, name), given.source, name))
     try:
         with prints_to_stderr():
             played = _box_and_class(environment, given, options)
@@ -60,10 +63,28 @@ def open_problem(
             environment.close()
 
 
+def _blamed(method: Callable[..., Any], source: str, name: str) -> Callable[..., Any]:
+    """A traceback's exit status would say that the run had failed, and not the environment."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return method(*arguments, **keywords)
+        except MemoryError:
+            raise
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            cause = f"its `{name}` raised {type(error).__name__} ({short_repr(error, 200)})"
+            hint = f"Check its arguments, or see line {frame.lineno} of {frame.filename}."
+            raise InputError(source, cause, hint) from error
+
+    return call
+
+
 def _box_and_class(
     environment: Any, given: ProblemOptions, options: dict[str, Any]
 ) -> tuple["BlackBox", "Table | None"]:
     """The model is this very environment's, since another could be built differently."""
+    from olive_verified.formats.gym import has_table
     from olive_verified.formats.loading import load
     from olive_verified.problem import Problem
     from olive_verified.processes.rewards import in_units
@@ -71,8 +92,14 @@ def _box_and_class(
 
     options = options | {"horizon": given.horizon}
     box = BlackBox(environment, **options)
+    if box.observations is None:
+        cause = "its observations are not Discrete, so the command has no class for it"
+        raise InputError(given.source, cause, "In Python, run it as a BlackBox with callables.")
     if given.functions is None:
         return box, None
+    if not has_table(environment):
+        cause = f"{given.source} does not expose a model to generate them from"
+        raise InputError("--functions", cause, "Use --class tabular instead.")
     try:
         model = load(environment, horizon=given.horizon)
     except InputError as error:

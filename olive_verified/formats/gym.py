@@ -59,19 +59,14 @@ def make(name: str, arguments: Mapping[str, object]) -> Any:
     return environment
 
 
-def check_repeatable(name: str, arguments: Mapping[str, object]) -> None:
-    """Refuse an environment that has another model each time it is built."""
-    with make(name, arguments) as first, make(name, arguments) as second:
-        tables = [getattr(environment.unwrapped, "P", None) for environment in (first, second)]
-    if repr(tables[0]) != repr(tables[1]):
-        cause = "it is random when built, so each worker would have another model"
-        raise InputError(
-            f"gym:{name}", cause, "Fix it with `env_args=`, such as FrozenLake's desc."
-        )
+def has_table(environment: Any) -> bool:
+    """Whether it exposes its model."""
+    model = getattr(environment, "unwrapped", environment)
+    return hasattr(model, "P") and hasattr(model, "initial_state_distrib")
 
 
 def _check_table_is_the_model(environment: Any, horizon: int) -> None:
-    """Refuse an environment whose `step` is known to depart from `P`."""
+    """Refuse an environment whose `step` is known to depart from `P`, and warn if it may."""
     while (inner := getattr(environment, "env", None)) is not None:
         if (wrapper := type(environment).__name__) not in _HARMLESS_WRAPPERS:
             raise InputError(
@@ -82,6 +77,11 @@ def _check_table_is_the_model(environment: Any, horizon: int) -> None:
         if horizon > (limit := getattr(environment, "_max_episode_steps", horizon)):
             warn(f"Gymnasium truncates episodes after {limit} steps; here they last {horizon}")
         environment = inner
+    kind = type(environment)
+    if any(parent.__module__.startswith("gymnasium.envs.") for parent in kind.__mro__):
+        for name in ("step", "reset"):
+            if not getattr(kind, name).__module__.startswith("gymnasium."):
+                warn(f"{kind.__name__} has its own `{name}`, but only the table `P` is read")
     fickle = getattr(environment, "fickle_passenger", False)
     if fickle and getattr(environment, "fickle_probability", 1):
         raise InputError(
@@ -99,11 +99,15 @@ def gym_process(environment: Any, request: Request) -> Process:
     """
     horizon, exact = request.needed_horizon, request.exact
     model = getattr(environment, "unwrapped", environment)
-    if not hasattr(model, "P") or not hasattr(model, "initial_state_distrib"):
+    if isinstance(environment, type) or hasattr(model, "single_action_space"):
+        cause = f"{short_repr(environment)} is not a single environment"
+        raise InputError("the environment", cause, "Give what gymnasium.make returns.")
+    if not has_table(model):
         raise InputError(
             "the environment",
             "it does not expose its model as `P` and `initial_state_distrib`",
-            "Use one that does: FrozenLake, CliffWalking or Taxi.",
+            "Use one that does, such as FrozenLake-v1, CliffWalking-v1 or Taxi-v4. Or in Python, "
+            "run it as a BlackBox with callables.",
         )
     _check_table_is_the_model(environment, horizon)
     start = model_array(model.initial_state_distrib, "initial_state_distrib", exact=exact)

@@ -15,7 +15,7 @@ from olive_verified.processes.process import MAX_HORIZON
 from olive_verified.processes.squeeze import OUTLYING
 from olive_verified.processes.units import Units
 from olive_verified.sampling.batch import Actor, Batch, Steps
-from olive_verified.sampling.gym_envs import StepResult, copies_of
+from olive_verified.sampling.gym_envs import StepResult, check_one_process, copies_of
 
 Truncation = Literal["error", "terminate"]
 
@@ -63,6 +63,7 @@ class BlackBox:
         one_of(truncation, "truncation", get_args(Truncation))
         self.truncation = truncation
         self._copies = copies = copies_of(environment)
+        check_one_process(environment)
         self.actions = copies.actions
         self.observations = copies.observations
         """All that can be seen, if the observation space is Discrete."""
@@ -188,7 +189,7 @@ class Interaction:
                 f"the observation {short_repr(value)} is outside its observation space",
                 f"That runs from {numbers.start} to {numbers.stop - 1}, in whole numbers.",
             )
-        return np.asarray(seen - numbers.start, dtype=np.intp)
+        return seen.astype(np.intp) - numbers.start
 
     def _mapped(self, reward: Array, ends: Mask, level: int) -> Array:
         """A last step is also paid for those that the episode no longer takes."""

@@ -1,14 +1,15 @@
 """Gymnasium's single and vector environments behind one interface: copies that step together."""
 
 import math
-from collections.abc import Collection, Mapping
+import pickle
+from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask
-from olive_verified.errors import InputError, short_repr
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.numbers import parse_integer
 
 MAX_ACTIONS = 2**31
@@ -37,18 +38,23 @@ class Copies:
 
         self.environment = environment
         self._action_space = action_space
+        self._first = getattr(action_space, "start", 0)
         if isinstance(action_space, spaces.MultiBinary):
             self._choices = np.full(action_space.shape, 2)
         elif isinstance(action_space, spaces.Discrete):
             self._choices = np.asarray(action_space.n)
         elif isinstance(action_space, spaces.MultiDiscrete):
             self._choices = action_space.nvec
+        elif isinstance(action_space, spaces.Box) and action_space.low.dtype.kind in "iu":
+            self._first = action_space.low
+            # In Python's integers, since the width may not fit the space's own type.
+            self._choices = np.asarray(action_space.high.astype(object) - self._first + 1)
         else:
             bounded = isinstance(action_space, spaces.Box) and action_space.is_bounded()
             raise InputError(
                 "the environment",
                 f"its action space is {short_repr(action_space)}",
-                "OLIVE needs Gymnasium's Discrete, MultiDiscrete or MultiBinary. "
+                "OLIVE needs Gymnasium's Discrete, MultiDiscrete, MultiBinary or an integer Box. "
                 + (_DISCRETIZE if bounded else _NUMBER),
             )
         combinations = math.prod(self._choices.ravel().tolist())
@@ -65,7 +71,7 @@ class Copies:
         """The environment's own actions. Several choices are numbered in row-major order."""
         space = self._action_space
         digits = np.stack(np.unravel_index(actions, self._choices.ravel().tolist()), axis=-1)
-        own = digits.reshape(np.shape(actions) + space.shape) + getattr(space, "start", 0)
+        own = digits.reshape(np.shape(actions) + space.shape) + self._first
         return np.asarray(own, dtype=space.dtype)
 
     def reset(self, seed: int | None) -> tuple[Array, Indices]:
@@ -93,8 +99,16 @@ class Copies:
         seen, reward, *flags, _ = answer
         if any(isinstance(flag, Mapping) for flag in flags):
             raise _old_interface("its `step` gave `info` in the place of a flag")
-        terminated, truncated = (np.array(flag, dtype=bool).reshape(self.width) for flag in flags)
-        return StepResult(self._contexts(seen), _rewards(reward, self.width), terminated, truncated)
+        ends = (self._column(flag, bool, "flag") for flag in flags)
+        return StepResult(self._contexts(seen), self._column(reward, float, "reward"), *ends)
+
+    def _column(self, given: Any, kind: type, name: str) -> Array:
+        try:
+            return np.array(given, dtype=kind).reshape(self.width)
+        except (TypeError, ValueError):
+            cause = f"it gave the {name} {short_repr(given)}"
+            hint = "Rewards must be numbers, and flags true or false: one for each copy."
+            raise InputError("the environment", cause, hint) from None
 
     def _contexts(self, seen: Any) -> Array:
         # An environment may overwrite what it returned, so everything is copied.
@@ -116,18 +130,12 @@ class VectorCopies(Copies):
         declared = environment.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP)
         mode = AutoresetMode(getattr(inner, "autoreset_mode", declared))
         self._resets_by_hand = mode is AutoresetMode.DISABLED
-        # Others, those in JAX among them, may keep an autoreset pending through `reset`.
+        self._in_jax = hasattr(inner, "func_env") and hasattr(inner, "prev_done")
+        # Others may keep an autoreset pending through `reset`.
         shared = isinstance(inner, AsyncVectorEnv) and inner.shared_memory
-        forgets = shared or isinstance(inner, SyncVectorEnv)
+        forgets = shared or isinstance(inner, SyncVectorEnv) or self._in_jax
         self._may_keep_autoresets = mode is AutoresetMode.NEXT_STEP and not forgets
         self._ended: Mask = np.ones(self.width, dtype=bool)  # Earlier use is not known.
-        tables = [getattr(one.unwrapped, "P", None) for one in getattr(inner, "envs", ())]
-        if any(isinstance(table, dict) and table != tables[0] for table in tables):
-            raise InputError(
-                "the environment",
-                "its copies have different tables `P`, so they are not one process",
-                "Build each with the same arguments, and none that is drawn at random.",
-            )
 
     def reset(self, seed: int | None) -> tuple[Array, Indices]:
         """A copy whose autoreset may be pending sits out, as it would lose its first action."""
@@ -150,6 +158,8 @@ class VectorCopies(Copies):
         """See `Copies`."""
         if self._resets_by_hand and self._ended.any():
             self.environment.reset(options={"reset_mask": self._ended})
+        if self._in_jax:  # There one copy's autoreset undoes the step of all, so none may restart.
+            self.environment.unwrapped.prev_done &= False
         result = self._result(self.environment.step(self.decoded(actions)))
         self._ended = result.terminated | result.truncated
         return result
@@ -162,18 +172,78 @@ class VectorCopies(Copies):
         return _objects(list(iterate(self.environment.observation_space, seen)))
 
 
+def _is_vector(environment: Any) -> bool:
+    return hasattr(environment, "num_envs") and hasattr(environment, "single_action_space")
+
+
 def copies_of(environment: Any) -> Copies:
     """The interface to a single or a vector environment."""
-    if hasattr(environment, "num_envs") and hasattr(environment, "single_action_space"):
+    if _is_vector(environment):
         return VectorCopies(environment)
     needed = ("reset", "step", "action_space", "observation_space")
-    if not all(hasattr(environment, name) for name in needed):
+    if isinstance(environment, type) or not all(hasattr(environment, name) for name in needed):
         raise InputError(
             "the environment",
             f"{short_repr(environment)} is not a Gymnasium environment",
             "Give what gymnasium.make or gymnasium.make_vec returns.",
         )
     return Copies(environment, environment.action_space, environment.observation_space)
+
+
+def check_one_process(environment: Any) -> None:
+    """Look for the usual reasons why episodes are not independent draws from one process."""
+    copies = getattr(environment.unwrapped, "envs", ()) if _is_vector(environment) else ()
+    if len({id(one.unwrapped) for one in copies}) < len(copies):
+        cause = "some of its copies are one and the same object"
+        raise InputError("the environment", cause, "Let each function build a new environment.")
+    tables = [table for table in _attributes(environment, "P") if isinstance(table, dict)]
+    if _is_vector(environment) and any(_differ(table, tables[0]) for table in tables):
+        raise InputError(
+            "the environment",
+            "its copies have different tables `P`, so they are not one process",
+            "Build each with the same arguments, and none that is drawn at random.",
+        )
+    if any(_attributes(environment, "update_running_mean")):
+        warn(
+            "a wrapper normalizes by running statistics, so the process drifts and no guarantee "
+            "holds. Remove it, or set its update_running_mean to False"
+        )
+
+
+def _attributes(environment: Any, name: str) -> Iterator[Any]:
+    """What each wrapper, and each copy, holds under `name`."""
+    from gymnasium import Wrapper, vector
+
+    if hasattr(environment, name):
+        yield getattr(environment, name)
+    if isinstance(environment, Wrapper | vector.VectorWrapper):
+        yield from _attributes(environment.env, name)
+    elif isinstance(environment, vector.SyncVectorEnv):
+        for one in environment.envs:
+            yield from _attributes(one, name)
+    elif isinstance(environment, vector.AsyncVectorEnv) and _can_send(environment, name):
+        yield from environment.get_attr(name)
+
+
+def _can_send(environment: Any, name: str) -> bool:
+    """A copy's process dies if it is asked for an attribute that it lacks or cannot pickle."""
+    if not all(environment.call("has_wrapper_attr", name)):
+        return False
+    with environment.env_fns[0]() as own:
+        try:
+            pickle.dumps(own.get_wrapper_attr(name))
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return False
+    return True
+
+
+def _differ(first: Any, second: Any) -> bool:
+    try:
+        return bool(first != second)
+    except ValueError:  # They hold arrays. This comparison is far slower.
+        from gymnasium.utils.env_checker import data_equivalence
+
+        return not data_equivalence(first, second, exact=True)
 
 
 def _old_interface(cause: str) -> InputError:
@@ -187,14 +257,3 @@ def _old_interface(cause: str) -> InputError:
 
 def _objects(observations: list[Any]) -> Array:
     return np.fromiter(deepcopy(observations), dtype=object, count=len(observations))
-
-
-def _rewards(reward: Any, width: int) -> Array:
-    try:
-        return np.array(reward, dtype=float).reshape(width)
-    except (TypeError, ValueError):
-        raise InputError(
-            "the environment",
-            f"it gave the reward {short_repr(reward)}",
-            "Rewards must be numbers.",
-        ) from None

@@ -1,10 +1,15 @@
 """Environments as people have them. Where one is refused, the advice is followed, and works."""
 
+from collections import defaultdict
+from contextlib import closing
+from functools import partial
+
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium import spaces, wrappers
-from gymnasium.vector import AsyncVectorEnv, VectorEnv
+from gymnasium.envs.toy_text import FrozenLakeEnv
+from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv
 
 import olive_verified as ov
 from olive_verified.sampling.black_box import Interaction
@@ -113,6 +118,8 @@ def test_where_many_must_be_built_a_random_lake_is_refused(cli, tmp_path):
         (spaces.MultiDiscrete([[2], [2]], start=[[-5], [7]]), [[-4], [7]]),
         (spaces.MultiBinary(2), [1, 0]),
         (spaces.Discrete(3, start=-1), 1),
+        (spaces.Box(0, 3, (1,), np.int32), [3]),
+        (spaces.Box(np.array([-1, 126]), np.array([0, 127]), dtype=np.int8), [0, 127]),
     ],
 )
 @pytest.mark.parametrize("vector", [False, True])
@@ -120,7 +127,7 @@ def test_actions_of_any_finite_space(space, best, vector):
     def make():
         return OneState(lambda action: (float(np.array_equal(action, best)), True), space)
 
-    environment = gym.vector.SyncVectorEnv([make] * 3) if vector else make()
+    environment = SyncVectorEnv([make] * 3) if vector else make()
     assert learned(ov.BlackBox(environment, horizon=1)) == best
 
 
@@ -206,6 +213,7 @@ def test_an_unbounded_box_is_not_sent_to_a_wrapper_that_refuses_it():
         ((np.array([0]), 0, False, False, {}), "outside its observation space"),
         ((0, 0, False, {}, True), "in the place of a flag"),
         (None, "`step` gave None"),
+        ((0, 0, [True, False], False, {}), r"it gave the flag \[True, False\]"),
     ],
 )
 def test_a_step_that_breaks_the_specification_is_named(answer, cause):
@@ -232,3 +240,132 @@ def test_a_policy_names_actions_as_their_space_does():
     environment = OneState(lambda action: (0, True), spaces.Discrete(2, start=-1))
     result = ov.run(ov.BlackBox(environment, horizon=1), function_class="tabular", **SIZES)
     assert list(result.policy.actions) == [-1, 0]
+
+
+class Stalling(Forgetful):
+    """Like Gymnasium's in JAX: while any copy restarts, no other moves. The third move pays 1."""
+
+    func_env = None
+
+    def __init__(self, copies):
+        super().__init__(copies, 0.2)
+        self.prev_done = np.zeros(copies, dtype=bool)
+
+    def reset(self, *, seed=None, options=None):
+        self.moves = np.zeros(self.num_envs, dtype=int)
+        return super().reset()
+
+    def step(self, actions):
+        after = self.moves + 1
+        self.moves = np.where(self.prev_done, 0, self.moves) if self.prev_done.any() else after
+        self.prev_done = ~self.prev_done & (self.rng.random(self.num_envs) < self.ending)
+        return actions, after == 3, self.prev_done, np.zeros_like(self.prev_done), {}
+
+
+def test_one_copys_restart_stalls_no_other():
+    rewards = [steps.reward.sum() for steps in steps_of(ov.BlackBox(Stalling(8), horizon=3), 2000)]
+    assert sum(rewards) / 2000 == pytest.approx(0.8**2, abs=0.04)
+
+
+@pytest.mark.slow
+def test_lakes_in_other_processes_are_compared_too():
+    lakes = [partial(gym.make, "FrozenLake-v1", desc=[row]) for row in ("SG", "SH")]
+    with closing(AsyncVectorEnv(lakes)) as both, pytest.raises(ov.InputError, match="different"):
+        ov.BlackBox(both, horizon=1)
+
+
+@pytest.mark.slow
+def test_a_table_that_cannot_be_sent_is_not_asked_for():
+    def make():
+        environment = OneState(lambda action: (action, True))
+        environment.P = defaultdict(lambda: [0])
+        return environment
+
+    with closing(AsyncVectorEnv([make] * 2)) as both:
+        assert learned(ov.BlackBox(both, horizon=1)) == 1
+
+
+def test_tables_of_arrays_are_compared():
+    def make(chance):
+        environment = OneState(lambda action: (action, True))
+        environment.P = {0: np.array([chance, 1 - chance])}
+        return environment
+
+    assert learned(ov.BlackBox(SyncVectorEnv([partial(make, 0.5)] * 2), horizon=1)) == 1
+    with pytest.raises(ov.InputError, match="different tables"):
+        ov.BlackBox(SyncVectorEnv([partial(make, 0.5), partial(make, 1)]), horizon=1)
+
+
+def test_copies_that_are_one_object_are_refused():
+    lake = gym.make("FrozenLake-v1")
+    with pytest.raises(ov.InputError, match="one and the same object"):
+        ov.BlackBox(SyncVectorEnv([lambda: wrappers.TimeLimit(lake, 9)] * 2), horizon=2)
+
+
+@pytest.mark.parametrize("normalize", ["NormalizeReward", "NormalizeObservation"])
+@pytest.mark.parametrize("where", ["single", "each", "vector"])
+@pytest.mark.filterwarnings("error::olive_verified.OliveWarning")
+def test_running_statistics_are_named_until_they_are_frozen(normalize, where):
+    if where == "vector":
+        environment = wrapper = getattr(wrappers.vector, normalize)(gym.make_vec("CartPole-v1", 2))
+    else:
+        wrapper = getattr(wrappers, normalize)(gym.make("CartPole-v1"))
+        environment = wrappers.TimeLimit(wrapper, 9)
+    if where == "each":
+        environment = SyncVectorEnv([lambda outer=environment: outer])
+    with pytest.warns(ov.OliveWarning, match="update_running_mean"):
+        ov.BlackBox(environment, horizon=2)
+    wrapper.update_running_mean = False
+    ov.BlackBox(environment, horizon=2)
+
+
+@pytest.mark.parametrize(("first", "seen"), [(-1, np.uint8(1)), (-2, np.int8(127))])
+def test_a_narrow_observation_does_not_overflow(first, seen):
+    environment = OneState(lambda action: (action, True))
+    environment.observation_space = spaces.Discrete(140, start=first)
+    environment.reset = lambda seed: (seen, {})
+    source = Interaction(
+        ov.BlackBox(environment, horizon=1), np.random.default_rng(), numbered=True
+    )
+    (steps,) = source.collect(1, None)
+    assert steps.context.tolist() == [int(seen) - first]
+
+
+@pytest.mark.parametrize("method", ["step", "reset"])
+def test_a_subclass_that_may_depart_from_its_parents_table_is_named(method):
+    changed = type("Shaped", (FrozenLakeEnv,), {method: lambda self: None})
+    with pytest.warns(ov.OliveWarning, match=f"Shaped has its own `{method}`"):
+        ov.load(changed(), horizon=2)
+
+
+def test_what_is_not_one_environment_is_named():
+    with pytest.raises(ov.InputError, match="is not a Gymnasium environment"):
+        ov.BlackBox(type("Lake", (OneState,), {"action_space": spaces.Discrete(2)}), horizon=1)
+    for source in (gym.make_vec("FrozenLake-v1", 2), FrozenLakeEnv):
+        with pytest.raises(ov.InputError, match=r"Give what gymnasium\.make returns"):
+            ov.load(source, horizon=1)
+
+
+@pytest.mark.parametrize("name", ["Blackjack-v1", "CartPole-v1", "MountainCar-v0", "Acrobot-v1"])
+@pytest.mark.parametrize("more", [[], ["--black-box"], ["--black-box", "--functions", 2]])
+def test_where_no_flag_can_help_the_advice_is_python(cli, name, more):
+    done = cli("run", f"gym:{name}", "--horizon", 2, *more)
+    assert (done.status, "--" in done.err) == (2, False)
+    assert "BlackBox with callables" in done.err
+    box = ov.BlackBox(gym.make(name), horizon=1, reward_range=(-1, 1))
+    assert ov.run(box, functions=[lambda x, a: 0], **SIZES).status == "returned"
+
+
+def test_without_a_table_the_advice_is_the_tabular_class(cli, monkeypatch):
+    spec = gym.envs.registration.EnvSpec("Bare-v0", lambda: OneState(lambda a: (a, True)))
+    monkeypatch.setitem(gym.registry, spec.id, spec)
+    line = ["run", "gym:Bare-v0", "--black-box", "--horizon", 1, *FLAGS]
+    assert "Use --class tabular instead" in cli(*line, "--functions", 2).err
+    assert cli(*line, "--class", "tabular").record["function"] == "actions 1"
+
+
+def test_the_command_names_an_environment_that_fails(cli):
+    line = ["run", "gym:Taxi-v4", "--black-box", "--horizon", 1, "--class", "tabular", *FLAGS]
+    done = cli(*line, "--env-arg", "fickle_passenger=true", "--env-arg", "fickle_probability=high")
+    assert done.status == 2
+    assert "gym:Taxi-v4: its `reset` raised TypeError" in done.err
