@@ -11,7 +11,6 @@ from olive_verified.errors import InputError
 from olive_verified.files import read_text
 from olive_verified.formats import document, gym
 from olive_verified.formats.cassandra.contexts import problem_of
-from olive_verified.formats.cassandra.model import read_model
 from olive_verified.formats.npz import read_npz
 from olive_verified.formats.problem_file import read_problem
 from olive_verified.formats.request import Request
@@ -19,13 +18,18 @@ from olive_verified.numbers import NumberLike
 from olive_verified.problem import Problem
 
 _UNREAD = {
-    "JANI": (".jani", r'"jani-version"\s*:'),
+    "JANI": (".jani", r'"(jani-version|automata)"\s*:'),
     "POMDPX": (".pomdpx", r"<pomdpx\b"),
-    "PRISM": (".prism .nm .pm", r"^\s*(endmodule\b|module \w+\s*$)"),
+    "ProbModelXML": (".pgmx", r"<ProbModelXML\b"),
+    "PRISM": (".prism .nm .pm .tra", r"^[ \t]*(endmodule\b|module \w+[ \t]*(//|$))"),
     "Storm's DRN": (".drn", r"^@type:"),
-    "RDDL": (".rddl", r"^\s*(domain|non-fluents|instance) \w+\s*\{"),
+    "RDDL": (".rddl", r"^[ \t]*(domain|non-fluents|instance) \w+\s*\{"),
+    "PPDDL": (".pddl .ppddl", r"^\(define\s"),
+    "SPUDD": (".spudd", r"^\(variables\s"),
     "Dec-POMDP": (".dpomdp", r"^agents\s*:"),
     "MATLAB": (".mat", r"\AMATLAB \d"),
+    "NPY": (".npy", r"\A.NUMPY"),
+    "gzip": (".gz", r"\A\x1f"),
 }
 """Other tools' formats, which are refused by name: their suffixes, and what their text holds."""
 
@@ -76,14 +80,11 @@ def load_requested(source: Any, request: Request) -> Problem:
         reader = Reader(_from_object) if name is None else READERS[kind_of(name)]
         _refuse_unused(reader, request)
         problem = reader.read(source if name is None else name, request)
-        if request.horizon not in (None, problem.process.horizon):
-            raise InputError(
-                "horizon", f"the source has {problem.process.horizon} levels", "Leave it out."
-            )
-        if request.functions is None or "functions" in reader.options:
+        generates = "functions" in reader.options
+        has_class = problem.functions is not None and not generates
+        request.check_fit(problem.process.horizon, has_class=has_class)
+        if request.functions is None or generates:
             return problem
-        if problem.functions is not None:
-            raise InputError("functions", "the source has its own", "Leave out `functions=`.")
     except InputError as error:
         named = name is None or error.place == name or error.place.startswith(f"{name}: ")
         raise (error if named else error.within(str(name))) from None
@@ -114,7 +115,8 @@ def _from_text(read: Callable[[str, str, Request], Problem]) -> Callable[[str, R
             suffix = PurePath(name).suffix.lower()
             for kind, (suffixes, mark) in _UNREAD.items():
                 if suffix in suffixes.split() or re.search(mark, text[:100_000], re.MULTILINE):
-                    hint = "Export the model as .pomdp, .mdp or .npz."
+                    export = "Export the model as .pomdp, .mdp or .npz."
+                    hint = "Unpack it." if kind == "gzip" else export
                     raise InputError(name, f"the {kind} format is not supported", hint) from None
             raise
 
@@ -134,7 +136,7 @@ def _from_json(name: str, text: str, request: Request) -> Problem:
 
 @_from_text
 def _from_cassandra(_name: str, text: str, request: Request) -> Problem:
-    return problem_of(read_model(text, request), request)
+    return problem_of(text, request)
 
 
 def _from_zoo(name: str, request: Request) -> Problem:

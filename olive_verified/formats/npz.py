@@ -74,6 +74,7 @@ def read_npz(path: str, request: Request) -> Problem:
         transition, reward = _one_of("transition", shapes), _one_of("reward", shapes)
         horizon = _checked_horizon(shapes, request)
         _check_shapes(shapes, transition, reward, horizon, exact)
+        request.check_fit(horizon, has_class="q" in shapes)
         request.check_size(horizon * math.prod(shapes[transition][-3:-1]))
         arrays = {name: _array(archive, name, member) for name, member in members.items()}
 

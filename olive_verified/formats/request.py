@@ -40,6 +40,13 @@ class Request:
             raise InputError("horizon", "the source has none", "Give one with `horizon=`.")
         return self.horizon
 
+    def check_fit(self, horizon: int, *, has_class: bool) -> None:
+        """Refuse options that contradict the source's own `horizon` or class."""
+        if self.horizon not in (None, horizon):
+            raise InputError("horizon", f"the source has {horizon} levels", "Leave it out.")
+        if self.functions is not None and has_class:
+            raise InputError("functions", "the source has its own", "Leave out `functions=`.")
+
     def check_size(self, values: int) -> None:
         """Refuse, before the work, a model whose one Q function has too many `values`."""
         built = self.needs_class or bool(self.functions)

@@ -29,10 +29,21 @@ def best(problem):
         ("R: 0:1:1:0-1.5e-1", -0.15),
         ("R: wait : wet\n7-4", -4),
         ("R: wait : wet\n- 7 - 4", -4),
+        ("discount: + 0.5 R: wait : * : * : * 2", 3),
+        ("T:*identity O:0uniform R: wait : dry : * : * 2", 4),
     ],
 )
 def test_numbers_as_pomdp_solve_and_julia_write_them(write, lines, value):
     assert best(ov.load(write(RAIN + lines, "x.pomdp"), horizon=2)) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("again", "value"), [("discount: 0.25", 2 + 0.5), ("values: cost", -2 - 1)]
+)
+def test_a_later_discount_or_sign_wins_with_a_warning(write, again, value):
+    text = f"discount: 0.5 values: reward\n{again} {RAIN} R: * : * : * : * 2"
+    with pytest.warns(ov.OliveWarning, match="line 2: .* replaces line 1"):
+        assert best(ov.load(write(text, "x.pomdp"), horizon=2)) == pytest.approx(value)
 
 
 @pytest.mark.parametrize("line", ["R: a : * : * : 2", "R: a : * : * : * : 2", "R: a : * : *+2"])
@@ -57,6 +68,14 @@ def test_a_declared_name_comes_before_a_keyword(write, name, value):
         ("x.POMDPX", "<x/>", "POMDPX"),
         ("x.mdp", "mdp\nmodule walk\nendmodule", "PRISM"),
         ("x.mat", b"\x81\0", "MATLAB"),
+        ("x.json", '{"actions": [], "automata": [', "JANI"),
+        ("x.pomdp", "pomdp\n module walk // The rest is long.\n", "PRISM"),
+        ("x.tra", "2 2 2\n0 0 1 1", "PRISM"),
+        ("x.txt", "(define (domain maze))", "PPDDL"),
+        ("x.dat", "(variables (x a b))", "SPUDD"),
+        ("x.xml", "<ProbModelXML>", "ProbModelXML"),
+        ("x.POMDP.gz", b"\x1f\x8b\x08\0", "gzip"),
+        ("x.npy", b"\x93NUMPY\x01\0", "NPY"),
     ],
 )
 def test_another_format_is_named(write, name, text, kind):
@@ -127,3 +146,42 @@ def test_sizes_are_counted_before_the_model_is_built(write, tmp_path):
         ov.load(wide, horizon=10, functions=300)
     with pytest.raises(ov.InputError, match="Ask for at most"):
         ov.load(tmp_path / "x.npz", horizon=10, functions=10**9)
+
+
+@pytest.mark.parametrize(
+    ("head", "options", "message"),
+    [
+        ("", {"horizon": 10_000}, "would hold 2,000,000,000"),
+        ("observations: 2", {"horizon": 10_000, "context": "state"}, "would hold 2,000,000,000"),
+        ("", {}, "horizon: the source has none"),
+        ("", {"horizon": 2, "context": "belief"}, "context: unknown kind"),
+    ],
+)
+def test_a_header_and_the_options_are_judged_before_the_entries_are_read(
+    write, head, options, message
+):
+    path = write(f"states: 100000 actions: 2 {head} T: 0 identity T: 1 : : 1", "x.pomdp")
+    with pytest.raises(ov.InputError, match=message):
+        ov.load(path, **options)
+
+
+def test_states_that_are_hidden_do_not_count_as_contexts(write):
+    text = "states: 100000 actions: 1 T: 0 : 0 : 0 1 observations: 1 O: 0 uniform"
+    with pytest.raises(ov.InputError, match="no line sets"):
+        ov.load(write(text, "x.pomdp"), horizon=10_000)
+
+
+def test_outcomes_are_counted_before_their_probabilities_are_summed(write):
+    head = "states: 200 actions: 1 observations: 200 T: 0 : * : * 1 O: 0 uniform O: 0 : * : 0 0"
+    with pytest.raises(ov.InputError, match=f"have {200 * 200 * 199:,} outcomes"):
+        ov.load(write(head, "x.pomdp"), horizon=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"horizon": 3}, "has 2 levels"), ({"functions": 3}, "has its own")]
+)
+def test_an_archive_is_compared_with_the_options_before_it_is_read(tmp_path, options, message):
+    q = np.zeros((1, 2, 1, 1))
+    np.savez(tmp_path / "x.npz", start=[2], transition=[[[2]]], reward=[[0]], q=q)
+    with pytest.raises(ov.InputError, match=message):
+        ov.load(tmp_path / "x.npz", **options)

@@ -7,7 +7,7 @@ import numpy as np
 
 from olive_verified.arrays import Indices, is_exact, zeros
 from olive_verified.errors import InputError, short_repr
-from olive_verified.formats.cassandra.model import CassandraModel
+from olive_verified.formats.cassandra.model import CassandraModel, read_model
 from olive_verified.formats.request import Request
 from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
@@ -20,11 +20,12 @@ NOTHING_SEEN = "start"
 """The context of a POMDP before its first action."""
 
 
-def problem_of(model: CassandraModel, request: Request) -> Problem:
-    """`model` over `horizon` levels, with its rewards discounted and mapped into Assumption 1."""
+def problem_of(text: str, request: Request) -> Problem:
+    """A file's model over the horizon, with its rewards discounted and mapped into Assumption 1."""
     horizon, context, discount = request.needed_horizon, request.context, request.discount
-    default = "state" if model.observations is None else "history"
-    kind, width = _parsed(default if context is None else context)
+    kind, width = (None, 0) if context is None else _parsed(context)
+    model = read_model(text, request, shows_states=kind == "state")
+    kind = kind or ("state" if model.observations is None else "history")
     if kind == "state" or model.observations is None:
         states = np.arange(len(model.states))
         steps = _merged(model.steps)

@@ -7,7 +7,7 @@ import numpy as np
 
 from olive_verified.arrays import Array, zeros
 from olive_verified.errors import InputError, short_repr, suggestion, warn
-from olive_verified.formats.cassandra.statements import Statement, Word
+from olive_verified.formats.cassandra.statements import Statement, Word, signed
 from olive_verified.formats.document import Numbers
 from olive_verified.numbers import Number, parse_integer
 from olive_verified.processes.laws import checked_distribution
@@ -93,7 +93,8 @@ def discount(header: Mapping[str, Statement], numbers: Numbers) -> Number:
     """The file's discount, or 1."""
     if "discount" not in header:
         return 1
-    word = _only_word(header["discount"])
+    statement = header["discount"]
+    word = _only_word(statement._replace(body=signed(statement.body)))
     value = numbers.written(word.text, word.place)
     if not 0 <= value <= 1:
         raise word.error(f"the discount {short_repr(word.text)} is outside [0, 1]", "Correct it.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from olive_verified.arrays import Array, Indices
-from olive_verified.errors import InputError, short_repr
+from olive_verified.errors import InputError, short_repr, warn
 from olive_verified.formats.cassandra import header as declarations
 from olive_verified.formats.cassandra.header import Names
 from olive_verified.formats.cassandra.statements import TABLES, Statement, Word, signed, statements
@@ -19,7 +19,9 @@ from olive_verified.numbers import Number
 from olive_verified.processes.laws import Laws, checked_laws
 from olive_verified.processes.level import Outcomes
 
-_FIELD_AND_NUMBER = re.compile(r"(\*|[0-9]+(?=[-+])|\w[-\w]*(?=\+))([-+.0-9].*)")
+_FIELD_AND_VALUE = re.compile(
+    r"(\*|[0-9]+(?![.0-9])|\w[-\w]*(?=\+))([-+.0-9].*|uniform|identity|reset)"
+)
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 
 
@@ -38,22 +40,44 @@ class CassandraModel:
     """What is seen after each of `steps`."""
 
 
-def read_model(text: str, request: Request) -> CassandraModel:
-    """The model that a file's text describes."""
+def read_model(text: str, request: Request, *, shows_states: bool) -> CassandraModel:
+    """The model that a file's text describes. `shows_states` if they will be the contexts."""
     header: dict[str, Statement] = {}
-    entries = []
+    entries: list[Statement] = []
     for statement in statements(text):
-        keyword = statement.keyword
-        if keyword.text in TABLES:
-            entries.append(statement)
-        elif (earlier := header.setdefault(keyword.text.split()[0], statement)) is not statement:
-            raise keyword.error(
-                f"'{keyword.text}:' repeats {earlier.keyword.place}", "Keep one of the two."
-            )
-    reader = _Reader(header, request)
+        if statement.keyword.text not in TABLES:
+            _declare(header, statement)
+            continue
+        if not entries and {"states", "actions"} <= header.keys():
+            # The entries may take a minute to read, and observations may yet be declared.
+            _check_size(header, request, shows_states or "observations" not in text.lower())
+        entries.append(statement)
+    _check_size(header, request, shows_states or "observations" not in header)
+    reader = _Reader(header, Numbers(exact=request.exact))
     for statement in entries:
         reader.enter(statement)
     return reader.model()
+
+
+def _declare(header: dict[str, Statement], statement: Statement) -> None:
+    keyword = statement.keyword
+    name = keyword.text.split()[0]
+    if name in header:
+        earlier = header[name].keyword.place
+        if name not in ("discount", "values"):
+            raise keyword.error(f"'{keyword.text}:' repeats {earlier}", "Keep one of the two.")
+        warn(f"{keyword.place}: '{name}:' replaces {earlier}")
+    header[name] = statement
+
+
+def _check_size(header: dict[str, Statement], request: Request, shows_states: bool) -> None:
+    pairs = math.prod(len(declarations.declared(header, kind)) for kind in ("state", "action"))
+    if pairs > MAX_ENTRIES:
+        raise header["states"].keyword.error(
+            f"there are {pairs:,} pairs of a state and an action", f"The limit is {MAX_ENTRIES:,}."
+        )
+    if shows_states:
+        request.check_size(request.needed_horizon * pairs)
 
 
 def _separated(
@@ -64,24 +88,17 @@ def _separated(
     if len(fields) > len(axes) and (not body or last.text in "+-"):
         return before, signed([last, *body])
     named = len(fields) <= len(axes) and last.text in axes[len(before)]
-    if not named and (joined := _FIELD_AND_NUMBER.fullmatch(last.text)):
+    if not named and (joined := _FIELD_AND_VALUE.fullmatch(last.text)):
         field, number = (Word(text, last.line) for text in joined.groups())
         return [*before, field], signed([number, *body])
     return fields, signed(body)
 
 
 class _Reader:
-    def __init__(self, header: dict[str, Statement], request: Request) -> None:
-        self._numbers = numbers = Numbers(exact=request.exact)
+    def __init__(self, header: dict[str, Statement], numbers: Numbers) -> None:
+        self._numbers = numbers
         self._states = states = declarations.declared(header, "state")
-        self._actions = actions = declarations.declared(header, "action")
-        if len(states) * len(actions) > MAX_ENTRIES:
-            raise header["states"].keyword.error(
-                f"there are {len(states) * len(actions):,} pairs of a state and an action",
-                f"The limit is {MAX_ENTRIES:,}.",
-            )
-        if "observations" not in header:
-            request.check_size((request.horizon or 1) * len(states) * len(actions))
+        self._actions = declarations.declared(header, "action")
         self._discount = declarations.discount(header, numbers)
         self._sign = declarations.sign(header)
         self._start = declarations.start(header, states, numbers)
@@ -188,26 +205,33 @@ class _Reader:
                 else f"{short_repr(row)}, which no line sets"
             )
 
-        action, state, column = cells = table.support()
+        action, state, column = cells = table.support
         count = len(self._actions) * states
         laws, kept = checked_laws(action * states + state, table.at(cells), count, place)
         return laws, column[kept]
 
+    def _check_outcomes(self) -> None:
+        shape = (len(self._actions), len(self._states))
+        sights = np.zeros(shape, dtype=np.intp)
+        np.add.at(sights, self._tables["O"].support[:2], 1)
+        action, _, following = self._tables["T"].support
+        if (size := int(sights[action, following].sum())) > MAX_ENTRIES:
+            raise InputError(
+                "T and O",
+                f"together they have {size:,} outcomes, and the limit is {MAX_ENTRIES:,}",
+                "Use a smaller or sparser model.",
+            )
+
     def model(self) -> CassandraModel:
         """The model, once every statement is entered."""
+        if self._observed:
+            self._check_outcomes()
         moves, following = self._laws("T")
         action, state = np.divmod(moves.owner, len(self._states))
         cells, probability = [action, state, following], moves.probability
         if self._observed:
             sights, seen = self._laws("O")
-            arrival = action * len(self._states) + following
-            if (size := int(sights.sizes[arrival].sum())) > MAX_ENTRIES:
-                raise InputError(
-                    "T and O",
-                    f"together they have {size:,} outcomes, and the limit is {MAX_ENTRIES:,}",
-                    "Use a smaller or sparser model.",
-                )
-            move, sight = sights.entries(arrival)
+            move, sight = sights.entries(action * len(self._states) + following)
             cells = [*(axis[move] for axis in cells), seen[sight]]
             probability = probability[move] * sights.probability[sight]
         reward = self._sign * self._tables["R"].at(cells) + 0  # Adding 0 undoes a negative zero.

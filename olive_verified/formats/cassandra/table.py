@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -47,12 +48,14 @@ class WildcardTable:
         cells = [*(np.full_like(columns, index) for index in row), columns]
         return self._lines[int(self._entries(cells).max())]
 
+    @cached_property
     def support(self) -> tuple[Indices, ...]:
-        """Distinct cells, in order, among which are all that are not 0."""
+        """The cells that are not 0, in order. Ask only when every entry is set."""
+        nonzero = np.array(self._values, dtype=bool)
         found = [np.zeros(0, dtype=np.intp)]
         size = 0
         for wild, latest in self._latest.items():
-            entries = {cell: entry for cell, entry in latest.items() if self._values[entry]}
+            entries = {cell: entry for cell, entry in latest.items() if nonzero[entry]}
             if not entries:
                 continue
             extent = [length if free else 1 for length, free in zip(self.shape, wild, strict=True)]
@@ -61,7 +64,10 @@ class WildcardTable:
             corners = self._flat(np.array(list(entries)).T)
             spread = self._flat(np.indices(extent).reshape(len(extent), -1))
             found.append(np.add.outer(corners, spread).reshape(-1))
-        return np.unravel_index(np.unique(np.concatenate(found)), self.shape)
+        flat = np.sort(np.concatenate(found))  # `np.unique` hashes, which takes far longer.
+        cells = np.unravel_index(flat[np.diff(flat, prepend=-1) > 0], self.shape)
+        kept = nonzero[self._entries(cells)]
+        return tuple(axis[kept] for axis in cells)
 
     def _flat(self, cells: Sequence[Indices] | Indices) -> Indices:
         return np.asarray(np.ravel_multi_index(tuple(cells), self.shape))
