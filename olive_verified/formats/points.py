@@ -23,6 +23,7 @@ _NUMERIC = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED_NAME = re.compile(r"[^\W\d]+[ _.:]*(\d+|\[\d+\])( ?[(\[]\D*)?")
+_SPACED = re.compile(r"([-+]?\d+(,\d+)?([eE][-+]?\d+)?( +|$)){2,}")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d*)?"),
@@ -51,7 +52,7 @@ def _parse(text: str) -> list[tuple[Fraction, ...]]:
     if len(lines) + text.count(delimiter or "\n") > 2 * MAX_CELLS:
         raise InputError("the table", f"has more than {MAX_CELLS:,} cells", "Use fewer points.")
     rows = _split(lines, delimiter)
-    first = next((i for i, row in enumerate(rows) if not _is_heading(row)), None)
+    first = next((i for i, row in enumerate(rows) if not _is_heading(row, rows[-1])), None)
     if first is None:
         raise InputError("the table", "holds no numbers", "Write one point a row, such as 1,0.5.")
     header = rows[first - 1] if first else None
@@ -67,6 +68,8 @@ def _parse(text: str) -> list[tuple[Fraction, ...]]:
     cells = [(row.line, column, row.cells[column]) for row in rows for column in columns]
     mark = _decimal_mark(cells, delimiter)
     numbers = [_number(line, column, cell, mark) for line, column, cell in cells]
+    if not declared:
+        _warn_of_doubtful_separators(rows, delimiter)
     width = len(columns)
     return [tuple(numbers[start : start + width]) for start in range(0, len(numbers), width)]
 
@@ -94,7 +97,7 @@ def _warn_of_skipped_numbers(lines: list[str], headings: list[_Row]) -> None:
 
 
 def _may_be_data(text: str) -> bool:
-    return re.search(r"\d|^\s*#{3,12}\s*$", text) is not None
+    return re.search(r"[\d¼-¾⅐-⅞]|^\s*#{3,12}\s*$", text) is not None
 
 
 def _is_ordinary_header(cells: list[str]) -> bool:
@@ -110,6 +113,9 @@ def _is_ordinary_header(cells: list[str]) -> bool:
 def _delimiter(lines: list[str]) -> str | None:
     """The separator that most lines of numbers have; None for runs of spaces."""
     sample = [line for line in lines[:1000] if re.search(r"\d", line) and not _is_comment(line)]
+    spaced = 2 * sum(bool(_SPACED.fullmatch(line.strip())) for line in sample) > len(sample)
+    if spaced and not any("," in line and " " not in line.strip() for line in lines[:1000]):
+        return None  # No line needs commas to separate it, so they mark decimals.
     bare = [
         re.sub(r"\s(?=[,;|])|(?<=[,;|])\s", "", re.sub('"[^"]*"', "q", line.strip()))
         for line in sample[-200:]
@@ -143,10 +149,10 @@ def _split(lines: list[str], delimiter: str | None) -> list[_Row]:
     return rows
 
 
-def _is_heading(row: _Row) -> bool:
-    """Whether a row is a title or names the columns, as pandas' default `,0,1,2` does."""
+def _is_heading(row: _Row, last: _Row) -> bool:
+    """Whether a row is a title or names the columns, as pandas' `,0,1,2` does above an index."""
     first, *others = row.cells
-    if others and _UNNAMED.fullmatch(first.lower()) and _counts_from(0, others):
+    if others and last.cells[0] and _UNNAMED.fullmatch(first.lower()) and _counts_from(0, others):
         return True
     return not any(_NUMERIC.fullmatch(cell) for cell in row.cells)
 
@@ -223,6 +229,19 @@ def _warn_of_counting_column(rows: list[_Row], columns: list[int]) -> None:
     cells = [row.cells[columns[0]] for row in rows]
     if len(rows) > 3 and len(columns) > 1 and (_counts_from(0, cells) or _counts_from(1, cells)):
         warn(f"column {columns[0] + 1} is read as a coordinate; if it numbers the rows, delete it")
+
+
+def _warn_of_doubtful_separators(rows: list[_Row], delimiter: str | None) -> None:
+    line, cells = rows[0].line, rows[0].cells
+    if len(cells) == 1 and all(re.search(r"\d[, ]\d", row.cells[0]) for row in rows):
+        warn(
+            f"line {line} ({short_repr(cells[0])}) is read as one number; if it is several, "
+            "delete the quotes around each row, or the separators after it"
+        )
+    elif delimiter is None:
+        texts = [" ".join(row.cells) for row in rows]
+        if all("," in text and re.search(r"\b\d{1,3} \d{3}\b", text) for text in texts):
+            warn("commas are read as decimal marks, and spaces as the gaps between coordinates")
 
 
 def _plain(cell: str, mark: str) -> str | None:

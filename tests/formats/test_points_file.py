@@ -39,6 +39,7 @@ def read(tmp_path):
         "My points; two of them\n\nx,y\n1.5,-2\nx,y\n0.25,1000\n",
         "x[0],dim 2 (cm)\n1.5,-2\n0.25,1000\n",
         ",1.5,-2\n,0.25,1000\n",
+        "x y\n1,5 -2\n0,25  1000\n",
     ],
 )
 def test_spellings(read, text):
@@ -70,6 +71,7 @@ def test_labels_are_left_out_with_a_warning(read, text):
         ("10 cm,0 cm", "line 1 "),
         ("sqrt(50),sqrt(50)\n2*4,-2*4", "line 1 .* lines 2\\."),
         ("root2,root2", "line 1 "),
+        ("½,¾", "line 1 "),
         ("2 points\nx,y", "line 1 "),
         ("x,y\n#3,4", "line 2 "),
         ("x,y\n#### 50", "line 2 "),
@@ -84,6 +86,26 @@ def test_a_skipped_row_that_may_be_a_point_is_named(read, skipped, named):
 def test_a_column_that_may_count_the_rows_is_kept_with_a_warning(read):
     with pytest.warns(OliveWarning, match="numbers the rows"):
         assert read("0,5\n1,3\n2,8\n3,1\n")[3] == (3, 1)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_point_beside_an_empty_column_is_no_header_of_pandas(read):
+    assert read(",0,1\n,1,0\n") == [(0, 1), (1, 0)]
+
+
+def test_spaces_that_may_group_thousands_separate_with_a_warning(read):
+    with pytest.warns(OliveWarning, match="commas are read as decimal marks"):
+        assert read("100,5 200,5\n150,25 300\n") == [(100.5, 200.5), (150.25, 300)]
+    assert read("x,y\n1 200,3\n4 500,6\n") == [(1200, 3), (4500, 6)]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [('"1,5"\n"3,4"', 1.5), ("x,y;;\n1,5;;\n3,4;;", 1.5), ("1 200;\n3 400;", 1200)],
+)
+def test_a_whole_row_in_one_cell_gets_a_warning(read, text, first):
+    with pytest.warns(OliveWarning, match="is read as one number"):
+        assert read(text)[0] == (first,)
 
 
 def test_a_first_row_of_numbers_is_a_point(read):
