@@ -41,6 +41,7 @@ _NAMES = ("problem", "message")
 _NEEDS_GUARD = re.compile(r"^(?![^\W\d]|\.{0,2}/|\{|$)|(?<=;)(?=[ \"]*[-=+@'])")
 _GUARD = re.compile(r"(?:^|(?<=;))'")
 _NUMBER = re.compile(r"-?[\d.,][\d.,'’\s]*([eE][-+]?\d+|%)?")
+_WHOLE = re.compile(r"^([0-9]+)[.,]0+$")
 _DECIMAL_COMMA = re.compile(r"-?(0,|\d+,\d*[eE%])")
 _EXACT = re.compile(r"(\w+)=([0-9]+)(?:/([1-9][0-9]*))?(?: |$)")
 
@@ -66,6 +67,8 @@ def encoded(row: Mapping[str, object]) -> list[str]:
 def mended(fields: dict[str, str]) -> dict[str, str]:
     """The fields of a row that a spreadsheet may have saved, with its numbers exact again."""
     fields = {name: text if name in _NAMES else text.strip() for name, text in fields.items()}
+    fields |= {n: "" for n, text in fields.items() if text == "NA" and n != "problem"}  # R's blank
+    fields["function"] = _WHOLE.sub(r"\1", fields["function"])  # Any other spelling is a label.
     numbers = {n: text for n, text in fields.items() if n not in _TEXT and _NUMBER.fullmatch(text)}
     # ε and δ are below 1, so they show which mark is the decimal one.
     mark = "," if any(_DECIMAL_COMMA.match(text) for text in numbers.values()) else "."

@@ -31,7 +31,12 @@ def read_sweep(path: str | os.PathLike[str]) -> list[Row]:
 
 def rows_in(data: bytes, place: str) -> list[Row]:
     """`read_sweep`, from the file's bytes."""
-    runs = {fields["run_id"]: fields for fields, _ in _Sheet(data, place) if _is_run(fields)}
+    runs, count = {}, 0
+    for fields, _ in _Sheet(data, place):
+        if _is_run(fields):
+            runs[fields["run_id"]], count = fields, count + 1
+    if count > len(runs):
+        warn(f"{place}: {count - len(runs)} row(s) repeat a run, and only its last row is read")
     order = sorted(runs, key=lambda name: (name[-16:], len(name), name))
     return [rows.decoded(runs.pop(name)) for name in order]
 
@@ -45,7 +50,10 @@ class _Sheet:
 
     def __init__(self, data: bytes, place: str) -> None:
         self._place = place
-        text = text_in(_without_torn_line(data), place)
+        whole = _without_torn_line(data)
+        if len(whole) < len(data.rstrip(b"\0")):
+            warn(f"{place}: the last line is incomplete, and is left out")
+        text = text_in(whole, place)
         found = _HEADER_LINE.search(text, endpos=100_000)
         self._delimiter = max(",;\t", key=(found[0] if found else "").count)
         self._reader = csv.reader(
@@ -61,12 +69,14 @@ class _Sheet:
         self._ours = {name: header.index(name) for name in COLUMNS if name in header}
         self._others = sorted(set(range(len(header))) - set(self._ours.values()))
         self.added_columns = [header[index] for index in self._others]
+        for name in sorted(self._ours.keys() & self.added_columns):
+            warn(f"{place}: the column {short_repr(name)} is repeated, and the first is read")
 
     def _header(self) -> Sequence[str]:
         """Titles above it are kept, like any other line that is no run."""
         titles: list[tuple[int, Sequence[str]]] = []
         for number, line in self._lines:
-            if "run_id" in (names := [_column(name) for name in line]):
+            if "run_id" in (names := _columns(line)):
                 self._lines = itertools.chain(titles, self._lines)
                 return names
             if not line[0].lower().startswith("sep="):
@@ -104,10 +114,11 @@ class _Sheet:
             warn(f"{self._place}: {len(strays)} line(s) are no runs; the first is line {strays[0]}")
 
 
-def _column(heading: str) -> str:
-    """Our columns are known in any letter case. A user's own keep theirs."""
-    name = heading.strip()
-    return name.lower() if name.lower() in COLUMNS else name
+def _columns(headings: Sequence[str]) -> list[str]:
+    """Our columns are known in any letter case, but `Loss` beside `loss` is the user's own."""
+    names = [heading.strip() for heading in headings]
+    absent = set(COLUMNS) - set(names)
+    return [name.lower() if name.lower() in absent else name for name in names]
 
 
 def _without_torn_line(data: bytes) -> bytes:

@@ -175,6 +175,33 @@ def test_a_formatted_number_is_a_number(sweep, shown, value):
     assert read_sweep(OUT)[0]["policy_value_original"] == value
 
 
+@pytest.mark.filterwarnings("error")
+def test_what_r_and_pandas_write_back_reads_the_same(sweep):
+    sweep("crossing.json")
+    before = read_sweep(OUT)
+    resaved(lambda column, cell: f"{cell}.0" if column == "function" else cell or "NA")
+    assert read_sweep(OUT) == before
+
+
+def test_a_users_column_does_not_replace_ours(sweep):
+    sweep("crossing.json")
+    before, (header, line) = read_sweep(OUT), OUT.read_text().splitlines()
+    OUT.write_text(f"Loss,{header}\n7,{line}\n")
+    assert read_sweep(OUT) == before
+    OUT.write_text(f"{header},loss\n{line},7\n")
+    with pytest.warns(OliveWarning, match="the column 'loss' is repeated"):
+        assert read_sweep(OUT) == before
+
+
+def test_a_repeated_or_half_written_row_is_mentioned(sweep):
+    sweep("crossing.json")
+    before, (header, line) = read_sweep(OUT), OUT.read_text().splitlines()
+    for last, message in [(line, "1 row.* repeat a run"), (line[:-5], "last line is incomplete")]:
+        OUT.write_bytes(f"{header}\n{line}\n{last}".encode())
+        with pytest.warns(OliveWarning, match=message):
+            assert read_sweep(OUT) == before
+
+
 def test_a_spoilt_number_is_named(sweep):
     sweep("crossing.json")
     resaved(lambda column, cell: "####" if column == "loss" else cell)
