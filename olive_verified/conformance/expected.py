@@ -5,9 +5,9 @@ import os
 from collections.abc import Mapping
 
 from olive_verified.conformance.report import Report
-from olive_verified.errors import InputError, short_repr
+from olive_verified.errors import InputError
 from olive_verified.files import read_text, write_atomically
-from olive_verified.formats.document import Node, parse
+from olive_verified.formats.document import Node, check_format, parse
 
 FORMAT = "olive.expected-failures/1"
 
@@ -16,11 +16,8 @@ def read_expected_failures(path: str | os.PathLike[str]) -> dict[str, str]:
     """The reasons in the file at `path`, by case id."""
     text = read_text(path)
     try:
-        top = Node(parse(text)).keyed("key", ["format", "cases"])
-        if top["format"].value != FORMAT:
-            raise top["format"].error(
-                f"{short_repr(top['format'].value)} is not known", f'Write "{FORMAT}".'
-            )
+        check_format(root := Node(parse(text)), FORMAT)
+        top = root.keyed("key", ["format", "cases"])
         return {case: reason.name() for case, reason in top["cases"].members().items()}
     except InputError as error:
         raise error.within(os.fspath(path)) from None

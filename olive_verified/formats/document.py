@@ -45,7 +45,10 @@ def parse(text: str) -> object:
             raise InputError(
                 place, "the file ends too soon", "It may be truncated: save or copy it again."
             ) from None
-        raise InputError(place, f"this is not JSON ({error.msg})", "Mend the syntax.") from None
+        line = short_repr(text.split("\n", error.lineno)[error.lineno - 1].strip(" "))
+        rules = "JSON has double quotes, no comments, and no comma before a closing bracket."
+        hint = f"That line is {line}. {rules}"
+        raise InputError(place, f"this is not JSON ({error.msg})", hint) from None
     except RecursionError:
         raise InputError(
             "the top level", "it is nested too deeply", "The format has at most 8 levels."

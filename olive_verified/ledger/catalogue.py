@@ -2,6 +2,7 @@
 
 import graphlib
 import importlib
+import json
 import os
 import re
 import sys
@@ -26,6 +27,7 @@ ERRATUM_KINDS = ("false-as-printed", "gap", "typo")
 SEVERITIES = ("error", "slip", "edge-case")
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_ESCAPED_WORD = re.compile(r"(?<!\\)\\[bfnrt][a-z]+")
 _PART_GROUPS = ("parts", "supporting", "unchecked")
 _SUITE_KEYS = {
     **dict.fromkeys(("title", "description", "main_claim", "figures"), str),
@@ -230,14 +232,20 @@ def _arranged(
 
 
 def _read_toml(path: Path, form: str) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        tables = tomllib.loads(read_text(path))
+        tables = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(str(path), f"this is not TOML ({error})") from None
-    if tables.pop("format", None) != form:
-        raise InputError(str(path), "unknown format", f'Begin with format = "{form}".')
+        at, lines = re.search(r"\(at line (\d+), column \d+\)$", str(error)), text.split("\n")
+        hint = f"That line is {short_repr(lines[int(at[1]) - 1])}." if at else ""
+        raise InputError(str(path), f"this is not TOML ({error})", hint) from None
+    if (found := tables.pop("format", None)) != form:
+        cause = "it names no format" if found is None else f"unknown format {short_repr(found)}"
+        raise InputError(str(path), cause, f'Begin with format = "{form}".')
+    # LaTeX's \theta is a tab and "heta" in double quotes. JSON spells that tab in the same way.
+    escaped = set(_ESCAPED_WORD.findall(json.dumps(tables, default=str)))
+    if words := sorted(escaped.intersection(_ESCAPED_WORD.findall(text))):
+        warn(f"{path}: TOML reads an escape in {', '.join(words)}. Put LaTeX in single quotes")
     return tables
 
 
@@ -298,8 +306,10 @@ def _checked(
         if key not in types:
             raise InputError(place, f"unknown key {short_repr(key)}", f"Use {', '.join(types)}.")
         mixed = isinstance(value, list) and not all(isinstance(item, str) for item in value)
-        if not isinstance(value, types[key]) or value == "" or mixed:
+        if not isinstance(value, types[key]) or mixed:
             raise InputError(f"{place}.{key}", f"expected {_TYPE_NAMES[types[key]]}")
+        if isinstance(value, str) and not value.strip():
+            raise InputError(f"{place}.{key}", "it is empty", "Fill it in.")
         if isinstance(value, str | list):
             is_text = isinstance(value, str)
             table[key] = " ".join(table[key].split()) if is_text else tuple(dict.fromkeys(value))

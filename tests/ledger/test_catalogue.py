@@ -1,6 +1,6 @@
 import pytest
 
-from olive_verified.errors import InputError
+from olive_verified.errors import InputError, OliveWarning
 from olive_verified.ledger.catalogue import check_link, load_claims, with_foundations
 from olive_verified.ledger.checks import evidence
 from olive_verified.ledger.records import Link, Role
@@ -22,6 +22,16 @@ def test_claims_come_in_natural_order_from_every_file(suite):
     claims = load_claims(suite.root)
     assert list(claims) == ["fact-1", "lemma-2", "lemma-10"]
     assert claims["fact-1"].statement == "a b"
+
+
+@pytest.mark.parametrize("word", [r"\theta", r"\beta", r"\frac", r"\nu", r"\rho"])
+def test_latex_that_toml_takes_for_an_escape_gets_a_warning(suite, recwarn, word):
+    suite.claims(a=f"parts = {{x = '{word}', y = \"\\{word}\"}}")
+    assert load_claims(suite.root)["a"].parts == {"x": word, "y": word}
+    assert not recwarn
+    suite.claims(a=f'parts = {{x = "1 {word}"}}')
+    with pytest.warns(OliveWarning, match=rf"topic.toml: .*\{word}.*single quotes"):
+        load_claims(suite.root)
 
 
 def test_foundations_are_followed_all_the_way(suite):
@@ -61,6 +71,8 @@ def test_the_gravest_erratum_comes_first(suite):
         ("rests_on = [[]]", "expected a list of texts"),
         ('[a.errata.x]\nkind = "gap"', "a.errata.x: witness is missing"),
         ("cited =", "topic.toml: this is not TOML"),
+        ("cited =\xa0true", r"That line is 'cited =\\xa0true'"),
+        ('parts = {x = " "}', "a.parts.x: it is empty"),
     ],
 )
 def test_a_bad_declaration_is_refused_with_its_place(suite, extra, message):
@@ -70,7 +82,8 @@ def test_a_bad_declaration_is_refused_with_its_place(suite, extra, message):
 
 
 @pytest.mark.parametrize(
-    ("version", "message"), [("1", "topic.toml declares it too"), ("2", "unknown format")]
+    ("version", "message"),
+    [("1", "topic.toml declares it too"), ("2", "unknown format 'olive.claims/2'")],
 )
 def test_a_second_file_is_checked_too(suite, version, message):
     suite.claims("a")
