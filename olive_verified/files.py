@@ -60,12 +60,16 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     """Replace the file at `path` with `content` (text as UTF-8), whole or not at all."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".olive-{secrets.token_hex(8)}.tmp"
+    data = content.encode() if isinstance(content, str) else content
     try:
+        if Path(path).exists() and not Path(path).is_file():  # A pipe or a device must stay one.
+            Path(path).write_bytes(data)
+            return
         with draft.open("xb") as file:
             try:
                 if target.exists():  # Before the content, so that a private file stays private.
                     shutil.copymode(target, draft)
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
                 file.close()

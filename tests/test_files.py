@@ -32,6 +32,14 @@ def test_what_is_not_text_is_refused(write, data):
         read_text(write(data))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="pipes have names in POSIX")
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(path, "new")
+        assert (reader.read(), path.is_fifo()) == (b"new", True)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="modes are those of POSIX")
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o755, 0o444])
 def test_rewriting_a_file_keeps_its_mode(write, mode):
