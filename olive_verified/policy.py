@@ -1,6 +1,6 @@
 """A learned policy as its user meets it: on the problem's own contexts, and checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +30,8 @@ class Policy:
     takes_indices: bool = field(default=True, repr=False)
     """Whether the candidate numbers contexts from 0, whatever the first is."""
     process: Process | None = field(default=None, repr=False)
+    observation_type: type | None = field(default=None, repr=False)
+    """That of one of an environment's observations, unless it is a number or an array."""
 
     def __repr__(self) -> str:
         return f"<Policy {self.candidate.label!r}: {self.horizon} levels>"
@@ -56,6 +58,8 @@ class Policy:
 
     def _checked(self, level: int, contexts: Any) -> tuple[int, Any]:
         level = parse_integer(level, "level", least=0, most=self.horizon - 1)
+        if self.observation_type is not None:
+            return level, _whole_observations(contexts, self.observation_type)
         if self.contexts is None:
             return level, contexts
         given, first = np.asarray(contexts), self.first_context
@@ -66,3 +70,15 @@ class Policy:
         for number in given[(given < first) | (given > last)][:1]:
             raise InputError("contexts", f"there is no context {number}", hint)
         return level, given.astype(np.intp) - (first if self.takes_indices else 0)
+
+
+def _whole_observations(given: Any, observation_type: type) -> Array:
+    """An array of them, as in the run. A vector environment groups them by part instead."""
+    if isinstance(given, observation_type) or not isinstance(given, Iterable):
+        raise InputError(
+            "contexts",
+            f"{short_repr(given)} is not a list of observations",
+            "Give one. For a vector environment's, use "
+            "list(gymnasium.vector.utils.iterate(env.observation_space, observations)).",
+        )
+    return np.fromiter(given, dtype=object)

@@ -21,6 +21,7 @@ from olive_verified.sampling.batch import Actor, Source
 from olive_verified.sampling.black_box import BlackBox, Interaction
 from olive_verified.sampling.counts import Counts, Expectations
 from olive_verified.sampling.episodes import SimulatedEpisodes
+from olive_verified.sampling.gym_envs import copies_of
 
 
 class ModelWorld:
@@ -100,11 +101,10 @@ class BlackBoxWorld:
     def listed(self, functions: Any) -> Table | CalledClass:
         """Listed values or callables as a class that fits."""
         if functions is None:
-            raise InputError(
-                "functions",
-                "a black box has none",
-                'Give `functions=`, or use `function_class="tabular"`.',
-            )
+            hint = "Give callables as `functions=`."
+            if self.contexts is not None:
+                hint = 'Give `functions=`, or for OLIVE use `function_class="tabular"`.'
+            raise InputError("functions", "a black box has none", hint)
         if isinstance(table := given_one_by_one(functions, exact=False), Callables):
             return CalledClass(table, self.horizon, self.actions)
         contexts = listed_contexts(self, "a table of functions")[0]
@@ -144,7 +144,10 @@ class BlackBoxWorld:
         own = self._box.action(0)  # A Discrete space names its actions from its start.
         least = 0 if own.ndim else int(own)
         actions = range(least, least + self.actions)
-        return Policy(candidate, self.horizon, actions, contexts, first, context_indices)
+        kind = copies_of(self._box.environment).observation_type
+        return Policy(
+            candidate, self.horizon, actions, contexts, first, context_indices, None, kind
+        )
 
 
 World = ModelWorld | BlackBoxWorld

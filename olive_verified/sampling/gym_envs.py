@@ -65,7 +65,11 @@ class Copies:
             first = int(observation_space.start)
             self.observations = range(first, first + int(observation_space.n))
         arrays = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
-        self._numeric = isinstance(observation_space, arrays)
+        self.observation_type: type | None = None
+        """That of one observation, unless it is a number or an array."""
+        if not isinstance(observation_space, arrays):
+            types = {spaces.Dict: Mapping, spaces.Text: str}
+            self.observation_type = types.get(type(observation_space), tuple)
 
     def decoded(self, actions: Indices) -> Array:
         """The environment's own actions. Several choices are numbered in row-major order."""
@@ -112,7 +116,7 @@ class Copies:
 
     def _contexts(self, seen: Any) -> Array:
         # An environment may overwrite what it returned, so everything is copied.
-        return np.array([seen]) if self._numeric else _objects([seen])
+        return np.array([seen]) if self.observation_type is None else _objects([seen])
 
 
 class VectorCopies(Copies):
@@ -165,7 +169,7 @@ class VectorCopies(Copies):
         return result
 
     def _contexts(self, seen: Any) -> Array:
-        if self._numeric:
+        if self.observation_type is None:
             return np.array(seen)
         from gymnasium.vector.utils import iterate
 

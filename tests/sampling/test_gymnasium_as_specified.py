@@ -369,3 +369,25 @@ def test_the_command_names_an_environment_that_fails(cli):
     done = cli(*line, "--env-arg", "fickle_passenger=true", "--env-arg", "fickle_probability=high")
     assert done.status == 2
     assert "gym:Taxi-v4: its `reset` raised TypeError" in done.err
+
+
+@pytest.mark.filterwarnings("ignore::olive_verified.OliveWarning")
+def test_a_policy_takes_tuples_as_its_run_did():
+    def hits_below_17(hands, actions):
+        assert all(isinstance(hand, tuple) for hand in hands)
+        return 0.5 * (actions == [hand[0] < 17 for hand in hands])
+
+    box = ov.BlackBox(gym.make("Blackjack-v1"), horizon=1, reward_range=(-1, 1))
+    with pytest.raises(ov.InputError, match="Give callables"):
+        ov.run(box)
+    sizes = {"rank": 1, "n_est": 5, "n_eval": 5, "n": 5, "stop_threshold": 1}
+    policy = ov.run(box, functions=[hits_below_17], **sizes).policy
+    assert policy.act(0, [(20, 1, 0), (5, 1, 0)]).tolist() == [0, 1]
+
+    # Three copies give three arrays of three, which would pass for three hands.
+    env = gym.make_vec("Blackjack-v1", 3)
+    observations, _ = env.reset(seed=3)
+    with pytest.raises(ov.InputError, match=r"vector\.utils\.iterate"):
+        policy.act(0, observations)
+    hands = list(gym.vector.utils.iterate(env.observation_space, observations))
+    assert policy.act(0, hands).tolist() == (observations[0] < 17).tolist()
