@@ -152,7 +152,7 @@ def _solved(left: Array, values: Array, right: Array) -> tuple[Array, Array, Arr
     program = cp.Problem(cp.Minimize(bound), [gram[:rank, rank:] == np.diag(values), *norms])
     with warnings.catch_warnings():
         # An inaccurate answer only widens the bracket.
-        warnings.simplefilter("ignore")
+        warnings.filterwarnings("ignore", "Solution may be inaccurate")
         try:
             program.solve(solver=cp.CLARABEL)
         except cp.SolverError as error:

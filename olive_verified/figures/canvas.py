@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from olive_verified.errors import InputError, warn
 from olive_verified.extras import required
-from olive_verified.figures.turns import TURN, own_warnings
 from olive_verified.files import write_atomically
+from olive_verified.threads import TURN, own_warnings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -24,7 +24,8 @@ def _solved(problem: Any) -> bool:
     import cvxpy as cp
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The certificate will tell whether it was accurate.
+        # The certificate will tell. Between threads a filter can stay for good, so it is narrow.
+        warnings.filterwarnings("ignore", "Solution may be inaccurate")
         try:
             problem.solve(solver=cp.CLARABEL, warm_start=False, **_TOLERANCES)
         except cp.SolverError:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from olive_verified.errors import InputError, OliveWarning, UndecidedError
-from olive_verified.figures.turns import own_warnings
 from olive_verified.files import read_text, unreadable
 from olive_verified.formats.loading import READERS, kind_of, load
 from olive_verified.models.registry import entry
 from olive_verified.problem import Problem
+from olive_verified.threads import own_warnings
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ from olive_verified.bellman import analyze
 from olive_verified.bellman.factorization import ErrorType
 from olive_verified.errors import InputError, OliveWarning, UndecidedError, short_repr
 from olive_verified.extras import required
-from olive_verified.figures.turns import own_warnings
 from olive_verified.functions.features import spans
 from olive_verified.functions.optimal import optimal_q
 from olive_verified.numbers import Number
@@ -27,6 +26,7 @@ from olive_verified.running.worlds import ModelWorld
 from olive_verified.sweeps.grid import GridCell
 from olive_verified.sweeps.rows import Row, run_id
 from olive_verified.sweeps.sources import Variant, loaded
+from olive_verified.threads import own_warnings
 
 REFUSED = "refused"
 

@@ -13,6 +13,7 @@ import olive_verified
 PACKAGE = Path(olive_verified.__file__).parent
 BASICS = [
     "errors",
+    "threads",
     "extras",
     "display",
     "numbers",

@@ -79,3 +79,20 @@ def test_a_sweep_leaves_another_threads_warning_to_it(crossing, tmp_path, monkey
     with pytest.warns(ov.OliveWarning, match="of another thread"):
         sweep({"problem": str(crossing)}, tmp_path / "out.csv", jobs=1)
     assert [row["message"] or "" for row in read_sweep(tmp_path / "out.csv")] == [""]
+
+
+@pytest.mark.parametrize(
+    "task", [volume, lambda _: ov.analyze(ov.load("zoo:low-rank"), smallest_zeta=True)]
+)
+def test_a_solver_silences_no_other_warning(task, monkeypatch):
+    """The filters belong to all threads, and two solvers at once can leave theirs for good."""
+    import cvxpy
+
+    def warn_and_solve(program, *arguments, **options):
+        warnings.warn("of another thread", ov.OliveWarning, stacklevel=1)
+        return solve(program, *arguments, **options)
+
+    solve = cvxpy.Problem.solve
+    monkeypatch.setattr(cvxpy.Problem, "solve", warn_and_solve)
+    with pytest.warns(ov.OliveWarning, match="of another thread"):
+        task(0)
