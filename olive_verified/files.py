@@ -43,11 +43,13 @@ def unreadable(place: str, error: OSError) -> InputError:
 
 def text_in(data: bytes, place: str) -> str:
     """`read_text`, from the file's bytes."""
+    if not data:  # The decoder would log that it had replaced characters.
+        return ""
     from bs4 import UnicodeDammit
 
     # They are tried in turn. Statistical detectors take some valid UTF-8 for Windows-1252.
     decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
-    text = (data and decoded.unicode_markup) or ""
+    text = decoded.unicode_markup or ""
     is_unicode = str(decoded.original_encoding).startswith("utf")
     legible = is_unicode or (decoded.original_encoding == "cp1252" and "\0" not in text)
     if text and (decoded.contains_replacement_characters or not legible):

@@ -47,3 +47,7 @@ def test_rewriting_a_file_keeps_its_mode(write, mode):
     path.chmod(mode)
     write_atomically(path, "new")
     assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", mode)
+
+
+def test_an_empty_file_is_read_without_a_word(write, caplog):
+    assert (read_text(write("", "empty.csv")), caplog.text) == ("", "")
