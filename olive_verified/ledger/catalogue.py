@@ -308,7 +308,7 @@ def _checked(
         mixed = isinstance(value, list) and not all(isinstance(item, str) for item in value)
         if not isinstance(value, types[key]) or mixed:
             raise InputError(f"{place}.{key}", f"expected {_TYPE_NAMES[types[key]]}")
-        if isinstance(value, str) and not value.strip():
+        if value == "":
             raise InputError(f"{place}.{key}", "it is empty", "Fill it in.")
         if isinstance(value, str | list):
             is_text = isinstance(value, str)

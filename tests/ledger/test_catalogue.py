@@ -72,7 +72,7 @@ def test_the_gravest_erratum_comes_first(suite):
         ('[a.errata.x]\nkind = "gap"', "a.errata.x: witness is missing"),
         ("cited =", "topic.toml: this is not TOML"),
         ("cited =\xa0true", r"That line is 'cited =\\xa0true'"),
-        ('parts = {x = " "}', "a.parts.x: it is empty"),
+        ('parts = {x = ""}', "a.parts.x: it is empty"),
     ],
 )
 def test_a_bad_declaration_is_refused_with_its_place(suite, extra, message):
