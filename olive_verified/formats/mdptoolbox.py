@@ -20,7 +20,7 @@ from olive_verified.processes.markov import (
     reward_array,
 )
 from olive_verified.processes.process import MAX_HORIZON
-from olive_verified.processes.rewards import discounted
+from olive_verified.processes.rewards import check_discounting, discounted
 
 _READ = {"transitions": model_array, "reward": reward_array}
 
@@ -49,6 +49,7 @@ def from_mdptoolbox(
     forbidden = np.zeros((states, actions), dtype=bool)
     cells = [matrix.nonzero() for matrix in matrices]
     state, following = (np.concatenate(axis).astype(np.intp) for axis in zip(*cells, strict=True))
+    check_discounting(len(state), discount, levels, exact=exact)
     action = np.repeat(np.arange(actions), [len(rows) for rows, _ in cells])
     if _is_stack(reward):
         payments = _stack(reward, "reward", states, exact)

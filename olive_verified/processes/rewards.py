@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from olive_verified.arrays import Array, in_arithmetic_of, scalar, slack, zeros
+from olive_verified.arrays import Array, scalar, slack, zeros
 from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import MAX_DIGITS, Number, NumberLike, approximately, rational
 from olive_verified.processes.process import Process, possible_outcomes
@@ -116,20 +116,40 @@ def in_units(process: Process, units: Units) -> Process:
 
 def discounted(process: Process, discount: NumberLike) -> Process:
     """`process` with the rewards of level h weighted by `discount` to the power h."""
+    weights = _weights(discount, process.horizon, process.exact)
+    if set(weights) == {1}:
+        return process
+    return _with_rewards(process, weights, lambda reward, weight: reward * weight + 0)
+
+
+def check_discounting(outcomes: int, discount: NumberLike, horizon: int, *, exact: bool) -> None:
+    """Refuse, before it is built, a level of so many `outcomes` that `discounted` would refuse."""
+    if (weights := set(_weights(discount, horizon, exact))) != {1}:
+        _check_count(outcomes * len(weights), exact)
+
+
+def _weights(discount: NumberLike, horizon: int, exact: bool) -> list[Number]:
     if not 0 <= (written := rational(discount, "discount")) <= 1:
         raise InputError("discount", f"{short_repr(discount)} is outside [0, 1]", "Correct it.")
-    factor = in_arithmetic_of(process.start, written)
-    if factor == 1:
-        return process
     digits = math.log10(written.denominator)
-    if process.exact and digits * (process.horizon - 1) > MAX_DIGITS:
+    if exact and digits * (horizon - 1) > MAX_DIGITS:
         raise InputError(
             "discount",
             f"its exact powers would have more than the limit of {MAX_DIGITS:,} digits",
             f"Lower the horizon to {int(MAX_DIGITS / digits) + 1:,}, or leave out `exact=True`.",
         )
-    weights = [factor**h for h in range(process.horizon)]
-    return _with_rewards(process, weights, lambda reward, weight: reward * weight + 0)
+    factor: Number = written if exact else float(written)
+    return [factor**h for h in range(horizon)]
+
+
+def _check_count(rewards: int, exact: bool) -> None:
+    limit = MAX_EXACT_REWARDS if exact else MAX_REWARDS
+    if rewards > limit:
+        raise InputError(
+            "rewards",
+            f"the levels would hold {rewards:,} of them, and the limit is {limit:,}",
+            "Lower the horizon.",
+        )
 
 
 def _with_rewards(
@@ -137,13 +157,6 @@ def _with_rewards(
 ) -> Process:
     """Level h pays `change(reward, numbers[h])`. Equal levels stay one object, to save memory."""
     keys = list(zip(process.levels, numbers, strict=True))
-    size = sum(len(level.reward) for level, _ in set(keys))
-    limit = MAX_EXACT_REWARDS if process.exact else MAX_REWARDS
-    if size > limit:
-        raise InputError(
-            "rewards",
-            f"the levels would hold {size:,} of them, and the limit is {limit:,}",
-            "Lower the horizon.",
-        )
+    _check_count(sum(len(level.reward) for level, _ in set(keys)), process.exact)
     changed = {(level, n): replace(level, reward=change(level.reward, n)) for level, n in set(keys)}
     return replace(process, levels=tuple(changed[key] for key in keys))

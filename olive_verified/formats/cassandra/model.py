@@ -18,6 +18,7 @@ from olive_verified.formats.request import Request
 from olive_verified.numbers import Number
 from olive_verified.processes.laws import Laws, checked_laws
 from olive_verified.processes.level import Outcomes
+from olive_verified.processes.rewards import check_discounting
 
 _FIELD_AND_VALUE = re.compile(
     r"(\*|[0-9]+(?![.0-9])|\w[-\w]*(?=\+))([-+.0-9].*|uniform|identity|reset)"
@@ -56,6 +57,8 @@ def read_model(text: str, request: Request, *, shows_states: bool) -> CassandraM
     reader = _Reader(header, Numbers(exact=request.exact))
     for statement in entries:
         reader.enter(statement)
+    if shows_states or "observations" not in header:
+        reader.check_discounting(request)
     return reader.model()
 
 
@@ -209,6 +212,12 @@ class _Reader:
         count = len(self._actions) * states
         laws, kept = checked_laws(action * states + state, table.at(cells), count, place)
         return laws, column[kept]
+
+    def check_discounting(self, request: Request) -> None:
+        """Refuse too many discounted rewards, where every level has all the transitions."""
+        discount = self._discount if request.discount is None else request.discount
+        moves = len(self._tables["T"].support[0])
+        check_discounting(moves, discount, request.needed_horizon, exact=request.exact)
 
     def _check_outcomes(self) -> None:
         shape = (len(self._actions), len(self._states))
