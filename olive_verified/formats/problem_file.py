@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from olive_verified.arrays import Array, slack, zeros
-from olive_verified.errors import short_repr, suggestion
+from olive_verified.arrays import NEGLIGIBLE, Array, slack, zeros
+from olive_verified.errors import short_repr, suggestion, warn
 from olive_verified.formats.document import Node, Numbers, check_format, distinct_names
 from olive_verified.functions.table import Table
 from olive_verified.numbers import Number, approximately
@@ -253,4 +253,14 @@ def _units(keys: dict[str, Node], numbers: Numbers) -> Units:
     scale = numbers.read(keys["reward_scale"]) if "reward_scale" in keys else 1
     if scale <= 0:
         raise keys["reward_scale"].error("it is not positive", "Give a positive number.")
-    return Units(scale, numbers.read(keys["reward_offset"]) if "reward_offset" in keys else 0)
+    if "reward_offset" not in keys:
+        return Units(scale)
+    units = Units(scale, numbers.read(keys["reward_offset"]))
+    offset = keys["reward_offset"].value
+    saved_as_floats = type(offset) is not str and re.search("[.eE]", str(offset))
+    if numbers.exact and saved_as_floats and units.rounding > NEGLIGIBLE:
+        warn(
+            "the file was saved in floating point, so values in the source's units may be off by "
+            f"{units.rounding:.1g}. Convert its source again, in exact arithmetic"
+        )
+    return units

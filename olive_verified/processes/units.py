@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from olive_verified.arrays import numeric
+from olive_verified.arrays import NEGLIGIBLE, numeric
 from olive_verified.errors import warn
 from olive_verified.numbers import Number
 
@@ -28,18 +28,21 @@ class Units:
     scale: Number = 1
     offset: Number = 0
 
+    @property
+    def rounding(self) -> float:
+        """By how much floats can put a value off in the source's units, where an offset cancels."""
+        return (float(self.scale) + abs(float(self.offset))) * 2.0**-50 if self.offset else 0
+
     def original(self, value: Number) -> Number:
         """`value` in the source's units."""
         if isinstance(value, MappedValue):
             return value.original
         original = self.scale * value + self.offset
-        if isinstance(original, float):
-            rounding = (float(self.scale) + abs(float(self.offset))) * 2.0**-50
-            if self.offset and rounding > 1e-9 * max(1, abs(original)):
-                warn(
-                    f"values in the source's units may be off by {rounding:.1g}, as the rewards "
-                    "were mapped from so wide a range. Load the source, or use exact arithmetic"
-                )
+        if isinstance(original, float) and self.rounding > NEGLIGIBLE * max(1, abs(original)):
+            warn(
+                f"values in the source's units may be off by {self.rounding:.1g}, as the rewards "
+                "were mapped from so wide a range. Load the source, or use exact arithmetic"
+            )
         return original
 
     def report(self, **values: Number | None) -> dict[str, object]:

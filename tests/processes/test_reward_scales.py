@@ -14,6 +14,7 @@ import pytest
 from scipy import sparse
 
 import olive_verified as ov
+from olive_verified.processes.level import Level
 
 SQUEEZED = "floating point takes errors"
 
@@ -236,3 +237,24 @@ def test_a_run_says_what_epsilon_is_in_the_sources_units(cli, write):
     text = "states: 1 actions: 3 T: * identity  R: 1 : * : * 1  R: 2 : * : * -20"
     done = cli("run", write(text, "x.mdp"), "--horizon", 3, "--functions", 1)
     assert "ε = 0.1 is 6.3 in the source's units" in done.out
+
+
+def test_exact_arithmetic_says_that_it_cannot_undo_a_files_rounding(tmp_path):
+    with pytest.warns(ov.OliveWarning):
+        ov.save(chores(-1e12), tmp_path / "rounded.json")
+    with pytest.warns(ov.OliveWarning, match="Convert its source again"):
+        ov.load(tmp_path / "rounded.json", exact=True)
+    ov.save(chores(-1e12, exact=True), tmp_path / "exact.json")
+    with warnings.catch_warnings(action="error"):
+        assert best(ov.load(tmp_path / "exact.json", exact=True)) == 3
+
+
+@pytest.mark.parametrize("kind", ["mdp", "mdptoolbox"])
+def test_discounted_rewards_are_counted_before_a_level_is_built(kind, write, monkeypatch):
+    """Each of 100 levels would hold 2 x 150² rewards of its own."""
+    monkeypatch.delattr(Level, "build")
+    options = {"horizon": 100, "discount": "0.5", "exact": True}
+    with pytest.raises(ov.InputError, match="would hold 4,500,000 of them"):  # noqa: PT012
+        if kind == "mdp":
+            ov.load(write("states: 150  actions: 2  T: * uniform", "x.mdp"), **options)
+        ov.from_mdptoolbox(np.full((2, 150, 150), 1 / 150), np.ones(150), **options)
