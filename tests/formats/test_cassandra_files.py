@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import olive_verified as ov
+from olive_verified.formats.cassandra.table import WildcardTable
 
 HEAD = "states: a b c\nactions: go\n"
 PAYS = "T: go identity\nR: go : a : * 1\nR: go : b : * 10\nR: go : c : * 100\n"
@@ -272,3 +273,11 @@ def test_wildcards_are_written_out_only_where_they_are_needed(optimum, write):
     assert optimum(write(head + "T: * identity", "x.pomdp"), horizon=1) == pytest.approx(3)
     with pytest.raises(ov.InputError, match="800,000,000 entries"):
         ov.load(write(head + "T: * uniform", "x.pomdp"), horizon=1)
+
+
+@pytest.mark.parametrize("line", ["T: 0 identity", "T: 0 : * reset"])
+def test_words_that_stand_for_many_entries_are_counted_before_any_is_set(write, line, monkeypatch):
+    monkeypatch.delattr(WildcardTable, "set")
+    path = write("states: 100000 actions: 1\n" + f"{line}\n" * 60, "x.mdp")
+    with pytest.raises(ov.InputError, match="line 52: T has 5,100,000 entries"):
+        ov.load(path, horizon=1)

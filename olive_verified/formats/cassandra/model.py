@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -55,6 +56,7 @@ def read_model(text: str, request: Request, *, shows_states: bool) -> CassandraM
         entries.append(statement)
     _check_size(header, request, shows_states or "observations" not in header)
     reader = _Reader(header, Numbers(exact=request.exact))
+    reader.check_named_entries(entries)
     for statement in entries:
         reader.enter(statement)
     if shows_states or "observations" not in header:
@@ -119,6 +121,15 @@ class _Reader:
         following = () if table == "O" else (self._states,)
         seen = () if table == "T" else self._observed
         return (self._actions, self._states, *following, *seen)
+
+    def check_named_entries(self, entries: Iterable[Statement]) -> None:
+        """One word can stand for an entry at each state, so a short file can pass the limit."""
+        sizes = {"identity": len(self._states), "reset": int(np.count_nonzero(self._start))}
+        totals: Counter[str] = Counter()
+        for keyword, _, body in entries:
+            if len(body) == 1 and body[0].text.lower() in sizes and keyword.text in self._tables:
+                totals[keyword.text] += sizes[body[0].text.lower()]
+                self._tables[keyword.text].check_size(totals[keyword.text], keyword.line)
 
     def enter(self, statement: Statement) -> None:
         """Apply one T, O or R statement."""

@@ -35,7 +35,7 @@ class WildcardTable:
         self._latest[wild][tuple(index or 0 for index in cell)] = len(self._values)
         self._values.append(value)
         self._lines.append(line)
-        self._check_size(len(self._values), line)
+        self.check_size(len(self._values), line)
 
     def at(self, cells: Sequence[Indices]) -> Array:
         """The values at `cells`, which has an array of indices for each axis."""
@@ -60,7 +60,7 @@ class WildcardTable:
                 continue
             extent = [length if free else 1 for length, free in zip(self.shape, wild, strict=True)]
             size += len(entries) * math.prod(extent)
-            self._check_size(size, self._lines[max(entries.values())])
+            self.check_size(size, self._lines[max(entries.values())])
             corners = self._flat(np.array(list(entries)).T)
             spread = self._flat(np.indices(extent).reshape(len(extent), -1))
             found.append(np.add.outer(corners, spread).reshape(-1))
@@ -83,7 +83,8 @@ class WildcardTable:
             winner = np.maximum(winner, np.where(keys[nearest] == wanted, entry, 0))
         return winner
 
-    def _check_size(self, size: int, line: int) -> None:
+    def check_size(self, size: int, line: int) -> None:
+        """Refuse so many entries."""
         if size > MAX_ENTRIES:
             raise InputError(
                 f"line {line}",
