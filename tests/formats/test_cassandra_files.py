@@ -278,6 +278,6 @@ def test_wildcards_are_written_out_only_where_they_are_needed(optimum, write):
 @pytest.mark.parametrize("line", ["T: 0 identity", "T: 0 : * reset"])
 def test_words_that_stand_for_many_entries_are_counted_before_any_is_set(write, line, monkeypatch):
     monkeypatch.delattr(WildcardTable, "set")
-    path = write("states: 100000 actions: 1\n" + f"{line}\n" * 60, "x.mdp")
-    with pytest.raises(ov.InputError, match="line 52: T has 5,100,000 entries"):
+    path = write("states: 100000 actions: 1\n" + f"{line}\n" * 50, "x.mdp")
+    with pytest.raises(ov.InputError, match="line 51: T has 5,000,050 entries"):
         ov.load(path, horizon=1)

@@ -128,7 +128,7 @@ class _Reader:
         totals: Counter[str] = Counter()
         for keyword, _, body in entries:
             if len(body) == 1 and body[0].text.lower() in sizes and keyword.text in self._tables:
-                totals[keyword.text] += sizes[body[0].text.lower()]
+                totals[keyword.text] += 1 + sizes[body[0].text.lower()]  # One clears the rest.
                 self._tables[keyword.text].check_size(totals[keyword.text], keyword.line)
 
     def enter(self, statement: Statement) -> None:
