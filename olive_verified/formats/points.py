@@ -114,7 +114,7 @@ def _delimiter(lines: list[str]) -> str | None:
     """The separator that most lines of numbers have; None for runs of spaces."""
     sample = [line for line in lines[:1000] if re.search(r"\d", line) and not _is_comment(line)]
     spaced = 2 * sum(bool(_SPACED.fullmatch(line.strip())) for line in sample) > len(sample)
-    if spaced and not any("," in line and " " not in line.strip() for line in lines[:1000]):
+    if spaced and not any(map(_needs_commas, lines[:1000])):
         return None  # No line needs commas to separate it, so they mark decimals.
     bare = [
         re.sub(r"\s(?=[,;|])|(?<=[,;|])\s", "", re.sub('"[^"]*"', "q", line.strip()))
@@ -124,6 +124,11 @@ def _delimiter(lines: list[str]) -> str | None:
         if bare and 2 * sum(delimiter in line for line in bare) >= len(bare):
             return delimiter
     return None
+
+
+def _needs_commas(line: str) -> bool:
+    """Whether its spaces cannot be what separates: there are none, or they group, as in `1 000`."""
+    return "," in line and (" " not in line.strip() or bool(re.search(r"\d 0\d\d\b", line)))
 
 
 def _split(lines: list[str], delimiter: str | None) -> list[_Row]:

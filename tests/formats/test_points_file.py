@@ -97,6 +97,7 @@ def test_spaces_that_may_group_thousands_separate_with_a_warning(read):
     with pytest.warns(OliveWarning, match="commas are read as decimal marks"):
         assert read("100,5 200,5\n150,25 300\n") == [(100.5, 200.5), (150.25, 300)]
     assert read("x,y\n1 200,3\n4 500,6\n") == [(1200, 3), (4500, 6)]
+    assert read("1 000,2\n1 500,7\n") == [(1000, 2), (1500, 7)]  # Nobody writes 000,2 for 0.2.
 
 
 @pytest.mark.parametrize(
