@@ -74,7 +74,10 @@ class Policy:
 
 def _whole_observations(given: Any, observation_type: type) -> Array:
     """An array of them, as in the run. A vector environment groups them by part instead."""
-    if isinstance(given, observation_type) or not isinstance(given, Iterable):
+    if not isinstance(given, Iterable) or (
+        isinstance(given, observation_type)
+        and not (observation_type is tuple and all(isinstance(one, tuple) for one in given))
+    ):
         raise InputError(
             "contexts",
             f"{short_repr(given)} is not a list of observations",

@@ -3,6 +3,7 @@
 import math
 import pickle
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -242,12 +243,16 @@ def _can_send(environment: Any, name: str) -> bool:
 
 
 def _differ(first: Any, second: Any) -> bool:
-    try:
-        return bool(first != second)
-    except ValueError:  # They hold arrays. This comparison is far slower.
-        from gymnasium.utils.env_checker import data_equivalence
-
-        return not data_equivalence(first, second, exact=True)
+    """Whether they are known to. `==` is quick, but fails on arrays and on NaN."""
+    with suppress(ValueError):
+        if first == second:
+            return False
+    with suppress(ValueError):  # Sparse matrices cannot be compared so either.
+        try:
+            np.testing.assert_equal(first, second)
+        except AssertionError:
+            return True
+    return False
 
 
 def _old_interface(cause: str) -> InputError:

@@ -10,6 +10,7 @@ import pytest
 from gymnasium import spaces, wrappers
 from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv
+from scipy import sparse
 
 import olive_verified as ov
 from olive_verified.sampling.black_box import Interaction
@@ -382,7 +383,8 @@ def test_a_policy_takes_tuples_as_its_run_did():
         ov.run(box)
     sizes = {"rank": 1, "n_est": 5, "n_eval": 5, "n": 5, "stop_threshold": 1}
     policy = ov.run(box, functions=[hits_below_17], **sizes).policy
-    assert policy.act(0, [(20, 1, 0), (5, 1, 0)]).tolist() == [0, 1]
+    for listed in (list, tuple):
+        assert policy.act(0, listed([(20, 1, 0), (5, 1, 0)])).tolist() == [0, 1]
 
     # Three copies give three arrays of three, which would pass for three hands.
     env = gym.make_vec("Blackjack-v1", 3)
@@ -391,3 +393,20 @@ def test_a_policy_takes_tuples_as_its_run_did():
         policy.act(0, observations)
     hands = list(gym.vector.utils.iterate(env.observation_space, observations))
     assert policy.act(0, hands).tolist() == (observations[0] < 17).tolist()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda: {0: sparse.eye(2).tocsr()},
+        lambda: {0: {0: sparse.eye(2).tocsr()}},
+        lambda: {"gain": np.eye(2), "limit": float("nan")},
+    ],
+)
+def test_equal_copies_may_keep_anything_under_the_name_p(table):
+    def build():
+        env = OneState(lambda action: (0, True))
+        env.P = table()
+        return env
+
+    assert ov.BlackBox(SyncVectorEnv([build] * 2), horizon=1).actions == 2
