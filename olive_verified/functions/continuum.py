@@ -23,6 +23,12 @@ from olive_verified.sampling.batch import Batch, Steps
 MAX_CHOICES = 10_000
 """The most (level, context, action) triples."""
 
+_IF_FLOATS = "Rounding does that where features are nearly dependent: try `exact=True`."
+_IF_EXACT = (
+    "The solver itself works in floating point, and misses differences below about 1e-9. Shrink "
+    "any large penalty (in an MDP, a reward of -inf forbids an action), or use a table or a chain."
+)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Continuum(ABC):
@@ -138,10 +144,8 @@ class ConstrainedSurvivors:
             return None
         self._latest[part] = functions.function(part, optimiser.levels, found)
         if not self._survives(*self._latest[part]):
-            raise UndecidedError(
-                f"the solver's answer breaks a constraint of the {functions.name} class. "
-                "Rounding does that where features are nearly dependent: try `exact=True`."
-            )
+            cause = f"the solver's answer breaks a constraint of the {functions.name} class"
+            raise UndecidedError(f"{cause}. {_IF_EXACT if functions.exact else _IF_FLOATS}")
         return self._latest[part][0]
 
     def _survives(self, f: Tabulated, q: Sequence[Array]) -> bool:
