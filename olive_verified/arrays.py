@@ -22,6 +22,9 @@ Mask = NDArray[np.bool_]
 NEGLIGIBLE = 1e-9
 """In floating point, errors below this count as 0."""
 
+TINY = 100 * NEGLIGIBLE
+"""A probability or a reward below this can make an error that counts as 0."""
+
 TIE = 1e-12
 """In floating point, values this close count as equal."""
 
@@ -62,6 +65,11 @@ def slack(array: Array) -> float:
 def zero_negligible(errors: Array) -> Array:
     """`errors`, with floating-point values below `NEGLIGIBLE` set to 0."""
     return errors if is_exact(errors) else np.where(np.abs(errors) < NEGLIGIBLE, 0.0, errors)
+
+
+def has_tiny(*arrays: Array) -> bool:
+    """Whether a number other than 0 is below `TINY` in size."""
+    return any(((array != 0) & (np.abs(array) < TINY)).any() for array in arrays)
 
 
 def first_largest(values: Array) -> int:

@@ -113,15 +113,15 @@ class Problem:
 
     @cached_property
     def _squeeze(self) -> Squeeze:
-        return Squeeze.of(self.process, self.units, self.source)
+        return Squeeze(self.process, self.units, self.source)
 
     @property
     def is_squeezed(self) -> bool:
-        """Whether the mapping left the ordinary rewards too close for floating point."""
-        return not self.exact and self._squeeze.too_tight_for_floats
+        """Whether the mapping left real differences too small for floating point."""
+        return self._squeeze.too_tight_for_floats is not None
 
     def warn_if_below(self, epsilon: Number) -> None:
-        """Say so if ε is too coarse to tell policies apart by their ordinary rewards."""
+        """Say so if ε is too coarse to tell policies apart."""
         self._squeeze.warn_if_below(epsilon)
 
     def converted(self, *, exact: bool) -> "Problem":

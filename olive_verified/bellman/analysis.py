@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from olive_verified.arrays import NEGLIGIBLE, Array, blocks, in_arithmetic_of
+from olive_verified.arrays import Array, blocks, has_tiny, in_arithmetic_of
 from olive_verified.bellman import extremes, zeta
 from olive_verified.bellman.bounds import rank_bounds
 from olive_verified.bellman.factorization import (
@@ -152,10 +152,6 @@ def analyze(
 def _has_tiny_numbers(problem: Problem) -> list[bool]:
     """For each level, whether the model up to it can make errors too small to see in floats."""
     process = problem.process
-
-    def has_tiny(*arrays: Array) -> bool:
-        return any(((a != 0) & (np.abs(a) < 100 * NEGLIGIBLE)).any() for a in arrays)
-
     tiny = {
         level: has_tiny(level.emission.probability, level.outcomes.probability, level.reward)
         for level in set(process.levels)

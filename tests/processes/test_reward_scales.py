@@ -217,7 +217,7 @@ def test_a_command_counts_exact_values_before_it_maps_the_rewards(cli, write, se
     ("rewards", "value"),
     [([-1e20, 4, 4], 12), ([-1e100, 4, 2.0**160], 3 * 2**160), ([-1, -1e-20, -1e-20], "-3e-20")],
 )
-@pytest.mark.filterwarnings("ignore:outlying rewards")
+@pytest.mark.filterwarnings("ignore:.* rewards set the scale")
 def test_a_change_of_arithmetic_starts_from_the_unmapped_rewards(rewards, value):
     problem = ov.from_mdptoolbox([[[1]]] * 3, np.array([rewards]), horizon=3)
     assert best(exact := problem.converted(exact=True)) == Fraction(value)
@@ -258,3 +258,59 @@ def test_discounted_rewards_are_counted_before_a_level_is_built(kind, write, mon
         if kind == "mdp":
             ov.load(write("states: 150  actions: 2  T: * uniform", "x.mdp"), **options)
         ov.from_mdptoolbox(np.full((2, 150, 150), 1 / 150), np.ones(150), **options)
+
+
+INVESTMENT = """states: a b c  actions: wait go  start: a
+    T: wait : a : c 1  T: go : a : b 1  T: * : b : c 1  T: * : c : c 1
+    R: go : a : * -1e13  R: wait : b : * 10000000000001  R: go : b : * 10000000000005"""
+RISK = """states: ok crash  actions: risky safe  start: ok  T: * identity
+    T: risky : ok {} {}  R: * : ok : crash {}"""
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (INVESTMENT, 5),
+        (INVESTMENT.replace("wait go", "wait go jump") + " T: jump identity R: jump:*:* -1e13", 5),
+        (RISK.format("0.9999999999995", "5e-13", "-1e13"), 0),
+    ],
+    ids=["cancelling", "cancelling-beside-a-penalty", "rare"],
+)
+def test_large_rewards_squeeze_the_values_even_if_none_lies_out(write, text, value):
+    with pytest.warns(ov.OliveWarning, match=SQUEEZED):
+        problem = ov.load(write(text, "x.mdp"), horizon=2, functions=1)
+    assert ov.analyze(problem).to_dict()["best_valid_value_original"] == value
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_rare_penalty_makes_epsilon_too_coarse(write, exact):
+    """The worst policy loses about 10 at each of two levels, and the scale is 2e6."""
+    problem = ov.load(
+        write(RISK.format("0.99999", "1e-5", "-1e6"), "x.mdp"), horizon=2, exact=exact
+    )
+    with pytest.warns(ov.OliveWarning, match="differ by at most 1e-05 .* accepts them all"):
+        problem.warn_if_below(0.1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unit", [1, 1e9])
+def test_the_tail_of_a_discount_is_no_squeeze(unit):
+    rng = np.random.default_rng(0)
+    moves, reward = rng.dirichlet(np.ones(5), size=(3, 5)), rng.normal(size=(5, 3))
+    ov.from_mdptoolbox(moves, unit * reward, horizon=100, discount=0.5).warn_if_below(0.1)
+
+
+def test_an_unreachable_reward_does_not_excuse_tiny_ones():
+    reward = np.array([[1e-13, 5e-13], [0.1, 0.1]])
+    with pytest.warns(ov.OliveWarning, match="no reward is above 5e-13"):
+        ov.from_mdptoolbox([np.eye(2)] * 2, reward, horizon=3, start=0)
+
+
+def test_an_exact_search_that_a_penalty_stops_is_given_advice_that_works():
+    def chores_with(jump):
+        return ov.from_mdptoolbox([[[1]]] * 3, np.array([[jump, 1, 2]]), horizon=3, exact=True)
+
+    with pytest.raises(ov.UndecidedError, match=r"-inf forbids an action.*or use a table"):
+        ov.run(chores_with(-1e9), function_class="tabular")
+    assert ov.run(chores_with(-np.inf), function_class="tabular").policy_value_original == 6
+    assert ov.run(chores_with(-1e9).with_functions(1)).policy_value_original == 6
