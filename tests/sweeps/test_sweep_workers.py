@@ -48,6 +48,8 @@ def start():
 
     def popen(*arguments, **options):
         command = [sys.executable, "-m", *arguments]
+        # A background job inherits an ignored SIGINT.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         started.append(subprocess.Popen(command, start_new_session=True, **options))
         return started[-1]
 
