@@ -12,6 +12,7 @@ from olive_verified.formats.request import Request
 from olive_verified.processes.level import Level, Outcomes, forbidden_by
 from olive_verified.processes.markov import model_array, own_names, reward_array
 from olive_verified.processes.process import Process
+from olive_verified.sampling.gym_envs import is_vector
 
 _HARMLESS_WRAPPERS = (
     "HumanRendering",
@@ -99,7 +100,7 @@ def gym_process(environment: Any, request: Request) -> Process:
     """
     horizon, exact = request.needed_horizon, request.exact
     model = getattr(environment, "unwrapped", environment)
-    if isinstance(environment, type) or hasattr(model, "single_action_space"):
+    if isinstance(environment, type) or is_vector(model):
         cause = f"{short_repr(environment)} is not a single environment"
         raise InputError("the environment", cause, "Give what gymnasium.make returns.")
     if not has_table(model):

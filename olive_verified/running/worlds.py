@@ -146,7 +146,13 @@ class BlackBoxWorld:
         actions = range(least, least + self.actions)
         kind = copies_of(self._box.environment).observation_type
         return Policy(
-            candidate, self.horizon, actions, contexts, first, context_indices, None, kind
+            candidate,
+            self.horizon,
+            actions,
+            contexts,
+            first,
+            context_indices,
+            observation_type=kind,
         )
 
 

@@ -15,7 +15,8 @@ from olive_verified.processes.process import MAX_HORIZON
 from olive_verified.processes.squeeze import OUTLYING
 from olive_verified.processes.units import Units
 from olive_verified.sampling.batch import Actor, Batch, Steps
-from olive_verified.sampling.gym_envs import StepResult, check_one_process, copies_of
+from olive_verified.sampling.gym_envs import StepResult, copies_of
+from olive_verified.sampling.one_process import check_one_process
 
 Truncation = Literal["error", "terminate"]
 

@@ -1,16 +1,14 @@
 """Gymnasium's single and vector environments behind one interface: copies that step together."""
 
 import math
-import pickle
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from olive_verified.arrays import Array, Indices, Mask
-from olive_verified.errors import InputError, short_repr, warn
+from olive_verified.errors import InputError, short_repr
 from olive_verified.numbers import parse_integer
 
 MAX_ACTIONS = 2**31
@@ -177,13 +175,14 @@ class VectorCopies(Copies):
         return _objects(list(iterate(self.environment.observation_space, seen)))
 
 
-def _is_vector(environment: Any) -> bool:
+def is_vector(environment: Any) -> bool:
+    """Whether it steps several copies at once."""
     return hasattr(environment, "num_envs") and hasattr(environment, "single_action_space")
 
 
 def copies_of(environment: Any) -> Copies:
     """The interface to a single or a vector environment."""
-    if _is_vector(environment):
+    if is_vector(environment):
         return VectorCopies(environment)
     needed = ("reset", "step", "action_space", "observation_space")
     if isinstance(environment, type) or not all(hasattr(environment, name) for name in needed):
@@ -193,66 +192,6 @@ def copies_of(environment: Any) -> Copies:
             "Give what gymnasium.make or gymnasium.make_vec returns.",
         )
     return Copies(environment, environment.action_space, environment.observation_space)
-
-
-def check_one_process(environment: Any) -> None:
-    """Look for the usual reasons why episodes are not independent draws from one process."""
-    copies = getattr(environment.unwrapped, "envs", ()) if _is_vector(environment) else ()
-    if len({id(one.unwrapped) for one in copies}) < len(copies):
-        cause = "some of its copies are one and the same object"
-        raise InputError("the environment", cause, "Let each function build a new environment.")
-    tables = [table for table in _attributes(environment, "P") if isinstance(table, dict)]
-    if _is_vector(environment) and any(_differ(table, tables[0]) for table in tables):
-        raise InputError(
-            "the environment",
-            "its copies have different tables `P`, so they are not one process",
-            "Build each with the same arguments, and none that is drawn at random.",
-        )
-    if any(_attributes(environment, "update_running_mean")):
-        warn(
-            "a wrapper normalizes by running statistics, so the process drifts and no guarantee "
-            "holds. Remove it, or set its update_running_mean to False"
-        )
-
-
-def _attributes(environment: Any, name: str) -> Iterator[Any]:
-    """What each wrapper, and each copy, holds under `name`."""
-    from gymnasium import Wrapper, vector
-
-    if hasattr(environment, name):
-        yield getattr(environment, name)
-    if isinstance(environment, Wrapper | vector.VectorWrapper):
-        yield from _attributes(environment.env, name)
-    elif isinstance(environment, vector.SyncVectorEnv):
-        for one in environment.envs:
-            yield from _attributes(one, name)
-    elif isinstance(environment, vector.AsyncVectorEnv) and _can_send(environment, name):
-        yield from environment.get_attr(name)
-
-
-def _can_send(environment: Any, name: str) -> bool:
-    """A copy's process dies if it is asked for an attribute that it lacks or cannot pickle."""
-    if not all(environment.call("has_wrapper_attr", name)):
-        return False
-    with environment.env_fns[0]() as own:
-        try:
-            pickle.dumps(own.get_wrapper_attr(name))
-        except (pickle.PicklingError, AttributeError, TypeError):
-            return False
-    return True
-
-
-def _differ(first: Any, second: Any) -> bool:
-    """Whether they are known to. `==` is quick, but fails on arrays and on NaN."""
-    with suppress(ValueError):
-        if first == second:
-            return False
-    with suppress(ValueError):  # Sparse matrices cannot be compared so either.
-        try:
-            np.testing.assert_equal(first, second)
-        except AssertionError:
-            return True
-    return False
 
 
 def _old_interface(cause: str) -> InputError:

@@ -54,12 +54,13 @@ def read_model(text: str, request: Request, *, shows_states: bool) -> CassandraM
             # The entries may take a minute to read, and observations may yet be declared.
             _check_size(header, request, shows_states or "observations" not in text.lower())
         entries.append(statement)
-    _check_size(header, request, shows_states or "observations" not in header)
+    shows_states = shows_states or "observations" not in header
+    _check_size(header, request, shows_states)
     reader = _Reader(header, Numbers(exact=request.exact))
     reader.check_named_entries(entries)
     for statement in entries:
         reader.enter(statement)
-    if shows_states or "observations" not in header:
+    if shows_states:
         reader.check_discounting(request)
     return reader.model()
 
