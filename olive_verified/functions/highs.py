@@ -171,10 +171,12 @@ def _seconds_to(deadline: float) -> float:
 def stdout_to_stderr() -> Iterator[None]:
     """HiGHS prints some remarks whatever its options say, and below Python's `sys.stdout`.
 
-    Descriptors belong to the whole process, so only its main thread moves them.
+    Descriptors belong to the whole process, so the main thread moves them only if all others are
+    daemons, such as the one that watches over a sweep's worker.
     """
     saved = None
-    if threading.current_thread() is threading.main_thread():
+    workers = [thread for thread in threading.enumerate() if not thread.daemon]
+    if workers == [threading.current_thread()] == [threading.main_thread()]:
         _flush_c_streams()
         with suppress(OSError):  # There may be no stdout to protect.
             saved = os.dup(1)

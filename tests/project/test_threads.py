@@ -1,6 +1,7 @@
 """What belongs to the whole process survives threads: precision, streams, warnings and styles."""
 
 import os
+import subprocess
 import sys
 import threading
 import warnings
@@ -49,6 +50,23 @@ def test_two_threads_get_the_results_of_one(task):
         sys.setswitchinterval(interval)
     assert together == alone
     assert (flint.ctx.prec, os.fstat(1).st_ino) == before
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_the_solver_keeps_off_stdout_unless_another_thread_may_write_there(beside):
+    script = f"""
+import os, threading
+from olive_verified.functions.highs import stdout_to_stderr
+began = threading.Event()
+other = threading.Thread(target=lambda: (began.wait(), os.write(1, b"other")))
+if {beside}:
+    other.start()
+with stdout_to_stderr():
+    began.set()
+    other.join() if {beside} else os.write(1, b"remark")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert (done.stdout, done.stderr) == ((b"other", b"") if beside else (b"", b"remark"))
 
 
 def test_figures_keep_their_style_and_leave_the_users():
