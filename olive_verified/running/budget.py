@@ -105,10 +105,12 @@ class Budget:
             f"take about {duration(seconds)}"
         )
         if seconds > self._max_seconds:
+            learning_once = pace * replace(schedule, learning_rounds=1).max_episodes
+            rounds = " or `max_rounds=`" if learning_once <= self._max_seconds else ""
             raise OverBudgetError(
                 "the budget",
                 f"it is {budget}, and the limit is {duration(self._max_seconds)}",
-                "Give smaller sample sizes (`n_est=`, `n_eval=`, `n=`) or `max_rounds=`, or raise "
+                f"Give smaller sample sizes (`n_est=`, `n_eval=`, `n=`){rounds}, or raise "
                 "`max_hours=`. With a model, the counts sampler has the same law at no such cost.",
             )
         if seconds >= LONG:

@@ -244,6 +244,16 @@ def test_more_than_a_day_needs_a_higher_limit(slow_doors):
     assert_learns(learn(slow_doors, max_rounds=34, max_hours=25))
 
 
+def test_fewer_rounds_are_advised_only_if_they_would_fit(slow_doors):
+    """Nothing is learned in fewer than two rounds, which take 52 minutes."""
+    with pytest.raises(ov.InputError, match="`max_rounds=`"):
+        learn(slow_doors, max_hours=1)
+    assert_learns(learn(slow_doors, max_hours=1, max_rounds=2))
+    with pytest.raises(ov.InputError, match="`n_eval=`") as refusal:
+        learn(slow_doors, max_hours=0.8)
+    assert "max_rounds" not in str(refusal.value)
+
+
 def test_refusing_a_later_guess_keeps_the_rounds(slow_doors):
     options = {"algorithm": "guess-m", "rank": None, "max_rounds": None, "n": 1, "phi": 9}
     result = learn(slow_doors, [quitter] * 9, **options, max_hours=6)
