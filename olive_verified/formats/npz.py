@@ -16,7 +16,12 @@ from olive_verified.errors import InputError, short_repr, suggestion, warn
 from olive_verified.files import unreadable
 from olive_verified.formats.request import Request
 from olive_verified.functions.optimal import MAX_EXACT_VALUES, MAX_VALUES
-from olive_verified.functions.table import Table, in_unit_interval, peaks
+from olive_verified.functions.table import (
+    Table,
+    in_unit_interval,
+    peaks,
+    warn_if_axes_may_be_swapped,
+)
 from olive_verified.numbers import parse_integer
 from olive_verified.problem import Problem
 from olive_verified.processes.markov import (
@@ -257,4 +262,10 @@ def _table(q: Array, exact: bool) -> Table:
             )
         if q.size <= _WIDENED:
             q = q.astype(np.float64) if simple is None else simple
+    warn_if_axes_may_be_swapped(
+        q,
+        "[function, level]",
+        "If q is indexed by level first, save q.swapaxes(0, 1). If the reading is right, "
+        "`convert` the archive, and the problem file will load without this warning",
+    )
     return Table(q.swapaxes(0, 1), level_first=True)

@@ -32,6 +32,10 @@ from olive_verified.sampling.batch import Batch, Steps
 _FEW_ACTIONS = 8
 _MANY_VALUES = 2**12
 
+_SAY_THE_ORDER = (
+    "Say which is meant: Table.of(q) for [function, level], or Table(q, level_first=True)"
+)
+
 
 def greedy(q: Array) -> tuple[Indices, Array]:
     """The lowest-numbered maximal action along the last axis, and its value."""
@@ -185,14 +189,16 @@ class Table:
         return TableSurvivors(self, self.predicted_values(batch))
 
 
-def warn_if_axes_may_be_swapped(q: Sequence[Array] | Array, reading: str) -> None:
+def warn_if_axes_may_be_swapped(
+    q: Sequence[Array] | Array, reading: str, advice: str = _SAY_THE_ORDER
+) -> None:
     """With as many functions as levels, the other order would fit too."""
     if len(q) == len(q[0]) > 1 and len({level.shape for level in q}) == 1:
         pairs = itertools.combinations(range(len(q)), 2)
         if any((q[i][j] != q[j][i]).any() for i, j in pairs):
             warn(
-                f"there are as many functions as levels, and the axes are read as {reading}. Say "
-                "which is meant: Table.of(q) for [function, level], or Table(q, level_first=True)"
+                f"there are as many functions as levels, and the axes are read as {reading}. "
+                + advice
             )
 
 

@@ -239,3 +239,13 @@ def test_a_sparse_next_state_listed_twice_adds_up(optimum, start, expected):
 def test_faulty_toolbox_arrays_are_refused(moves, pay, expected):
     with pytest.raises(ov.InputError, match=expected):
         from_mdptoolbox(moves, pay, horizon=2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_as_many_functions_as_levels_get_a_warning_whose_advice_works(archive, tmp_path):
+    q = np.arange(8).reshape(2, 2, 2, 1) / 8
+    with pytest.warns(ov.OliveWarning, match=r"read as \[function, level\].*`convert`"):
+        problem = ov.load(archive(**CHAIN, q=q))
+    ov.save(problem, tmp_path / "x.json")
+    assert ov.load(tmp_path / "x.json").functions.q[1][0].tolist() == [[0.25], [0.375]]
+    assert len(ov.load(archive(**CHAIN, q=q[[0, 1, 1]])).functions) == 3
