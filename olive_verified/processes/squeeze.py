@@ -85,11 +85,17 @@ class Squeeze:
 
     @cached_property
     def _spread_without_outliers(self) -> float:
-        if self.source is not None:
-            return _ordinary_spread(self.source) / float(self.units.scale)
-        if self.units == Units():
+        if self.source is None and self.units == Units():
             return math.inf
-        return min(_ordinary_spread(self.mapped, from_top=top) for top in (False, True))
+        rewards, keys = _possible_rewards(self.source or self.mapped)
+        # Mapping moves a penalty to 0, and so may a constant that the source adds to all rewards.
+        from_top = {key: r - r[-1] for key, r in rewards.items()}
+        if self.source is None:
+            return min(_ordinary_spread(rewards, keys), _ordinary_spread(from_top, keys))
+        # Two good rewards may just be close, as 99 and 100 are, or differ by the user's rounding.
+        from_top = {key: np.where(r > -_MATERIAL, 0, r) for key, r in from_top.items()}
+        shifted = _ordinary_spread(from_top, keys, gap=2 * OUTLYING)
+        return min(_ordinary_spread(rewards, keys), shifted) / float(self.units.scale)
 
     def _loss(self, tolerance: float) -> float:
         """What it can cost to confuse actions within `tolerance`, or infinity if immaterial."""
@@ -123,28 +129,26 @@ def _possible_rewards(process: Process) -> tuple[dict[Hashable, Array], list[Has
     return rewards, [*keys]
 
 
-def _ordinary_spread(process: Process, *, from_top: bool = False) -> float:
-    """By how much returns can differ without the outlying rewards.
+def _ordinary_spread(
+    rewards: dict[Hashable, Array], keys: list[Hashable], gap: int = OUTLYING
+) -> float:
+    """By how much returns can differ without the rewards that lie `gap` binary orders out.
 
-    It is infinite if no reward is outlying, or if the others are all alike. With `from_top`, a
-    reward's size is its distance from its level's largest, as suits penalties once they are mapped.
+    It is infinite if no reward is outlying, or if the others are all alike.
     """
-    rewards, keys = _possible_rewards(process)
-    if from_top:
-        rewards = {key: r - r[-1] for key, r in rewards.items()}
     # A level may hold nothing but 0 and a penalty, and discounting blurs the levels together.
-    overall = _outlying_from(np.concatenate(list(rewards.values())))
-    kept = {key: r[np.abs(r) < min(overall, _outlying_from(r))] for key, r in rewards.items()}
+    overall = _outlying_from(np.concatenate(list(rewards.values())), gap)
+    kept = {key: r[np.abs(r) < min(overall, _outlying_from(r, gap))] for key, r in rewards.items()}
     if all(len(kept[key]) == len(rewards[key]) for key in rewards):
         return math.inf
     spreads = {key: float(r[-1] - r[0]) if len(r) else 0 for key, r in kept.items()}
     return sum(spreads[key] for key in keys) or math.inf
 
 
-def _outlying_from(rewards: Array) -> float:
+def _outlying_from(rewards: Array, gap: int) -> float:
     """The size at the first wide gap. A few rewards near 0, among many, leave no such gap."""
     exponents, counts = np.unique(np.frexp(rewards[rewards != 0])[1], return_counts=True)
     jumps = np.diff(exponents)
     few = np.cumsum(counts)[:-1] < len(rewards) / 10
-    gaps = np.flatnonzero((jumps >= 4 * OUTLYING) | ((jumps >= OUTLYING) & ~few))
+    gaps = np.flatnonzero((jumps >= 4 * OUTLYING) | ((jumps >= gap) & ~few))
     return 2.0 ** int(exponents[gaps[0]]) if len(gaps) else np.inf

@@ -314,3 +314,24 @@ def test_an_exact_search_that_a_penalty_stops_is_given_advice_that_works():
         ov.run(chores_with(-1e9), function_class="tabular")
     assert ov.run(chores_with(-np.inf), function_class="tabular").policy_value_original == 6
     assert ov.run(chores_with(-1e9).with_functions(1)).policy_value_original == 6
+
+
+@pytest.mark.parametrize("shift", [0, 1, -1, 3, 100])
+def test_adding_a_constant_to_every_reward_hides_no_penalty(shift):
+    def shifted(penalty):
+        reward = np.array([[-penalty, 0, 1]]) + shift * penalty
+        return ov.from_mdptoolbox([[[1]]] * 3, reward, horizon=3)
+
+    with pytest.warns(ov.OliveWarning, match=SQUEEZED):
+        assert best(shifted(1e13)) == 3 * (shift * 10**13 + 1)
+    with pytest.warns(ov.OliveWarning, match="at most 0.0001 .* accepts them all"):
+        shifted(1e4).warn_if_below(0.1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "rewards",
+    [[-1, 0.3, 0.1 + 0.2], [-1, 0.3, 100.3 - 100], [0, 3.3, np.float32(3.3)], [0, 99, 100]],
+)
+def test_two_good_rewards_that_are_close_make_no_penalty_of_the_rest(rewards):
+    ov.from_mdptoolbox([[[1]]] * 3, np.array([rewards]), horizon=30).warn_if_below(0.1)
