@@ -20,6 +20,8 @@ MAX_OUTCOMES = 5_000_000
 
 MAX_EXACT_OUTCOMES = 1_000_000
 
+_USE_A_WINDOW = 'use a window (`context="window:W"`)'
+
 Memory = tuple[str, ...]
 Remember = Callable[[Memory, str, object], Memory]
 
@@ -56,7 +58,18 @@ def with_window(process: Process, width: int) -> Process:
 def check_history_size(process: Process, *, rewards: bool) -> None:
     """Refuse histories past the limit, without building them."""
     counts = sizes(process, kept=process.horizon, actions=True, rewards=rewards)
-    _check_size(process, counts, "histories", 'use a window (`context="window:W"`)')
+    _check_size(process, counts, "histories", _USE_A_WINDOW)
+
+
+def check_action_sequences(actions: int, horizon: int, *, exact: bool) -> None:
+    """Refuse histories from the sizes alone: each sequence of actions has an outcome of its own."""
+    if actions**horizon > (limit := _limit(exact)):
+        raise InputError(
+            "histories",
+            f"they need an outcome for each of {actions}^{horizon} sequences of actions, and the "
+            f"limit is {limit:,}",
+            f"Lower the horizon (`horizon=`), or {_USE_A_WINDOW}.",
+        )
 
 
 def check_window_size(process: Process, width: int) -> None:
@@ -65,11 +78,14 @@ def check_window_size(process: Process, width: int) -> None:
     _check_size(process, counts, "windows", 'narrow the window (`context="window:W"`)')
 
 
+def _limit(exact: bool) -> int:
+    return MAX_EXACT_OUTCOMES if exact else MAX_OUTCOMES
+
+
 def _check_size(
     process: Process, counts: Iterable[tuple[int, int]], kind: str, alternative: str
 ) -> None:
-    limit = MAX_EXACT_OUTCOMES if process.exact else MAX_OUTCOMES
-    total = 0
+    limit, total = _limit(process.exact), 0
     for h, (outcomes, if_last) in enumerate(counts):
         last = h == process.horizon - 1
         size = total + (if_last if last else outcomes)

@@ -268,6 +268,17 @@ def test_rewards_are_mapped_level_by_level_and_only_if_needed(write, pump):
     assert ov.load(small, horizon=3, discount=0.5).optimal_value == 0.875
 
 
+def test_a_long_file_is_not_read_if_its_actions_alone_make_too_many_histories(write):
+    """3¹⁴ is 4.8 million. The last line is at fault, which only reading it can show."""
+    text = "states: 1 actions: 3 observations: 1 O: * uniform\n" + "T: * : 0 : 0 1\n" * 80_000
+    path = write(text + "T: 7 uniform", "x.pomdp")
+    with pytest.raises(ov.InputError, match=r"3\^15 sequences.*Lower the horizon.*window:W"):
+        ov.load(path, horizon=15)
+    with pytest.raises(ov.InputError, match="line 80002"):
+        ov.load(path, horizon=14)
+    assert ov.load(write(text, "y.pomdp"), horizon=15, context="window:2").process.horizon == 15
+
+
 def test_wildcards_are_written_out_only_where_they_are_needed(optimum, write):
     head = "states: 20000 actions: 2 observations: 5000 O: * : * : 7 1 R: *:*:*:* 3 "
     assert optimum(write(head + "T: * identity", "x.pomdp"), horizon=1) == pytest.approx(3)

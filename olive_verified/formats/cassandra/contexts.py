@@ -24,7 +24,7 @@ def problem_of(text: str, request: Request) -> Problem:
     """A file's model over the horizon, with its rewards discounted and mapped into Assumption 1."""
     horizon, context, discount = request.needed_horizon, request.context, request.discount
     kind, width = (None, 0) if context is None else _parsed(context)
-    model = read_model(text, request, shows_states=kind == "state")
+    model = read_model(text, request, kind)
     kind = kind or ("state" if model.observations is None else "history")
     if kind == "state" or model.observations is None:
         states = np.arange(len(model.states))

@@ -19,7 +19,11 @@ from olive_verified.formats.request import Request
 from olive_verified.numbers import Number
 from olive_verified.processes.laws import Laws, checked_laws
 from olive_verified.processes.level import Outcomes
+from olive_verified.processes.memory import check_action_sequences
 from olive_verified.processes.rewards import check_discounting
+
+_QUICKLY_READ = 10**6
+"""A text no longer than this is read first, so that a refusal can name a horizon that fits."""
 
 _FIELD_AND_VALUE = re.compile(
     r"(\*|[0-9]+(?![.0-9])|\w[-\w]*(?=\+))([-+.0-9].*|uniform|identity|reset)"
@@ -42,8 +46,9 @@ class CassandraModel:
     """What is seen after each of `steps`."""
 
 
-def read_model(text: str, request: Request, *, shows_states: bool) -> CassandraModel:
-    """The model that a file's text describes. `shows_states` if they will be the contexts."""
+def read_model(text: str, request: Request, context: str | None) -> CassandraModel:
+    """The model that a file's text describes. Its limits depend on the kind of `context`."""
+    shows_states = context == "state"
     header: dict[str, Statement] = {}
     entries: list[Statement] = []
     for statement in statements(text):
@@ -53,6 +58,10 @@ def read_model(text: str, request: Request, *, shows_states: bool) -> CassandraM
         if not entries and {"states", "actions"} <= header.keys():
             # The entries may take a minute to read, and observations may yet be declared.
             _check_size(header, request, shows_states or "observations" not in text.lower())
+            histories = context == "history" or (context is None and "observations" in header)
+            if histories and len(text) > _QUICKLY_READ:
+                actions = len(declarations.declared(header, "action"))
+                check_action_sequences(actions, request.needed_horizon, exact=request.exact)
         entries.append(statement)
     shows_states = shows_states or "observations" not in header
     _check_size(header, request, shows_states)
