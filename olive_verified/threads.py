@@ -28,3 +28,11 @@ def own_warnings(wanted: type[Warning]) -> Iterator[list[str]]:
             yield messages
         finally:
             owner = None  # Another thread's `catch_warnings` may put `divert` back.
+
+
+@contextmanager
+def inaccuracy_allowed() -> Iterator[None]:
+    """Silence cvxpy's warning of it, and no other: between threads a filter can stay for good."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Solution may be inaccurate")
+        yield

@@ -8,7 +8,6 @@ Few rows are tight, so they are added as they are found violated. The solver's v
 its X gives a factorization, hence an upper bound, and its multipliers give a lower bound.
 """
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +16,7 @@ from olive_verified.arrays import NEGLIGIBLE, Array, Indices
 from olive_verified.bellman.factorization import Factorization
 from olive_verified.bellman.spectrum import Spectrum
 from olive_verified.errors import InputError, UndecidedError
+from olive_verified.threads import inaccuracy_allowed
 
 MAX_RANK = 40
 """The solver's time grows as the sixth power of the rank."""
@@ -150,9 +150,7 @@ def _solved(left: Array, values: Array, right: Array) -> tuple[Array, Array, Arr
         for side, block in ((left, gram[:rank, :rank]), (right, gram[rank:, rank:]))
     ]
     program = cp.Problem(cp.Minimize(bound), [gram[:rank, rank:] == np.diag(values), *norms])
-    with warnings.catch_warnings():
-        # An inaccurate answer only widens the bracket.
-        warnings.filterwarnings("ignore", "Solution may be inaccurate")
+    with inaccuracy_allowed():  # It only widens the bracket.
         try:
             program.solve(solver=cp.CLARABEL)
         except cp.SolverError as error:

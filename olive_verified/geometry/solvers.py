@@ -1,7 +1,6 @@
 """Floating-point guesses on well-conditioned data. Nothing here is trusted."""
 
 import threading
-import warnings
 from functools import cache
 from typing import Any
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from olive_verified.errors import UndecidedError
 from olive_verified.geometry.exact import Floats
+from olive_verified.threads import inaccuracy_allowed
 
 TARGET = 1e-7
 """The gap in log volume that the searches aim for, well inside the one that is promised."""
@@ -23,9 +23,7 @@ _TOLERANCES = {"tol_gap_abs": 1e-11, "tol_gap_rel": 1e-11, "tol_feas": 1e-11}
 def _solved(problem: Any) -> bool:
     import cvxpy as cp
 
-    with warnings.catch_warnings():
-        # The certificate will tell. Between threads a filter can stay for good, so it is narrow.
-        warnings.filterwarnings("ignore", "Solution may be inaccurate")
+    with inaccuracy_allowed():  # The certificate will tell.
         try:
             problem.solve(solver=cp.CLARABEL, warm_start=False, **_TOLERANCES)
         except cp.SolverError:
