@@ -48,22 +48,16 @@ class CassandraModel:
 
 def read_model(text: str, request: Request, context: str | None) -> CassandraModel:
     """The model that a file's text describes. Its limits depend on the kind of `context`."""
-    shows_states = context == "state"
     header: dict[str, Statement] = {}
     entries: list[Statement] = []
     for statement in statements(text):
         if statement.keyword.text not in TABLES:
             _declare(header, statement)
             continue
-        if not entries and {"states", "actions"} <= header.keys():
-            # The entries may take a minute to read, and observations may yet be declared.
-            _check_size(header, request, shows_states or "observations" not in text.lower())
-            histories = context == "history" or (context is None and "observations" in header)
-            if histories and len(text) > _QUICKLY_READ:
-                actions = len(declarations.declared(header, "action"))
-                check_action_sequences(actions, request.needed_horizon, exact=request.exact)
+        if not entries:
+            _check_before_entries(header, text, request, context)
         entries.append(statement)
-    shows_states = shows_states or "observations" not in header
+    shows_states = context == "state" or "observations" not in header
     _check_size(header, request, shows_states)
     reader = _Reader(header, Numbers(exact=request.exact))
     reader.check_named_entries(entries)
@@ -83,6 +77,19 @@ def _declare(header: dict[str, Statement], statement: Statement) -> None:
             raise keyword.error(f"'{keyword.text}:' repeats {earlier}", "Keep one of the two.")
         warn(f"{keyword.place}: '{name}:' replaces {earlier}")
     header[name] = statement
+
+
+def _check_before_entries(
+    header: dict[str, Statement], text: str, request: Request, context: str | None
+) -> None:
+    """The entries may take a minute to read. The rest of the header may yet follow them."""
+    if not {"states", "actions"} <= header.keys():
+        return
+    _check_size(header, request, context == "state" or "observations" not in text.lower())
+    histories = context == "history" or (context is None and "observations" in header)
+    if histories and len(text) > _QUICKLY_READ:
+        actions = len(declarations.declared(header, "action"))
+        check_action_sequences(actions, request.needed_horizon, exact=request.exact)
 
 
 def _check_size(header: dict[str, Statement], request: Request, shows_states: bool) -> None:
