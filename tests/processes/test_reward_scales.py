@@ -249,14 +249,13 @@ def test_exact_arithmetic_says_that_it_cannot_undo_a_files_rounding(tmp_path):
         assert best(ov.load(tmp_path / "exact.json", exact=True)) == 3
 
 
-@pytest.mark.parametrize("kind", ["mdp", "mdptoolbox"])
-def test_discounted_rewards_are_counted_before_a_level_is_built(kind, write, monkeypatch):
+def test_discounted_rewards_are_counted_before_a_level_is_built(write, monkeypatch):
     """Each of 100 levels would hold 2 x 150² rewards of its own."""
     monkeypatch.delattr(Level, "build")
     options = {"horizon": 100, "discount": "0.5", "exact": True}
-    with pytest.raises(ov.InputError, match="would hold 4,500,000 of them"):  # noqa: PT012
-        if kind == "mdp":
-            ov.load(write("states: 150  actions: 2  T: * uniform", "x.mdp"), **options)
+    with pytest.raises(ov.InputError, match="would hold 4,500,000 of them"):
+        ov.load(write("states: 150  actions: 2  T: * uniform", "x.mdp"), **options)
+    with pytest.raises(ov.InputError, match="would hold 4,500,000 of them"):
         ov.from_mdptoolbox(np.full((2, 150, 150), 1 / 150), np.ones(150), **options)
 
 
